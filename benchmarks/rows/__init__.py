@@ -1,0 +1,1 @@
+"""One module for each row. Each defines `measure(quick)`, which yields `Figure`s."""

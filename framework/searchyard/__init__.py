@@ -1,0 +1,104 @@
+"""Experiments on search and games: plain Python plugins, compiled speed, checked answers.
+
+`__all__` is the whole public API. Names load on first use, so that workers and `--help` never
+import pandas or numba.
+"""
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from searchyard import analysis
+    from searchyard.analysis import summarize
+    from searchyard.api import load, run
+    from searchyard.components import Heuristic, Instance, Problem, Searcher, compilable
+    from searchyard.engine import bits
+    from searchyard.engine.run import Run
+    from searchyard.engine.tables import accelerate, cached_table, progress
+    from searchyard.errors import ParameterError, SearchyardError, WrongAnswer
+    from searchyard.execute.single import solve
+    from searchyard.hooks import hookimpl
+    from searchyard.kinds.base import Expected, Kind, Record, Survey
+    from searchyard.kinds.game import Decision, Game, GameSearcher
+    from searchyard.kinds.matrix import Equilibria, MatrixProblem, MatrixSearcher
+    from searchyard.kinds.path import PathProblem, PathSearcher
+    from searchyard.parameters import Budget, Param
+    from searchyard.reporting import report
+    from searchyard.reporting.sections import Figure, Section, Table
+    from searchyard.spec.files import read_table, read_text
+
+_HOMES = {
+    "analysis": "summarize",
+    "api": "load run",
+    "components": "Heuristic Instance Problem Searcher compilable",
+    "engine": "bits",
+    "engine.run": "Run",
+    "engine.tables": "accelerate cached_table progress",
+    "errors": "ParameterError SearchyardError WrongAnswer",
+    "execute.single": "solve",
+    "hooks": "hookimpl",
+    "kinds.base": "Expected Kind Record Survey",
+    "kinds.game": "Decision Game GameSearcher",
+    "kinds.matrix": "Equilibria MatrixProblem MatrixSearcher",
+    "kinds.path": "PathProblem PathSearcher",
+    "parameters": "Budget Param",
+    "reporting": "report",
+    "reporting.sections": "Figure Section Table",
+    "spec.files": "read_table read_text",
+}
+
+__all__ = [
+    "Budget",
+    "Decision",
+    "Equilibria",
+    "Expected",
+    "Figure",
+    "Game",
+    "GameSearcher",
+    "Heuristic",
+    "Instance",
+    "Kind",
+    "MatrixProblem",
+    "MatrixSearcher",
+    "Param",
+    "ParameterError",
+    "PathProblem",
+    "PathSearcher",
+    "Problem",
+    "Record",
+    "Run",
+    "Searcher",
+    "SearchyardError",
+    "Section",
+    "Survey",
+    "Table",
+    "WrongAnswer",
+    "accelerate",
+    "analysis",
+    "bits",
+    "cached_table",
+    "compilable",
+    "hookimpl",
+    "load",
+    "progress",
+    "read_table",
+    "read_text",
+    "report",
+    "run",
+    "solve",
+    "summarize",
+]
+
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> object:
+        if name == "analysis":
+            return __import__("searchyard.analysis", fromlist=["summarize"])
+        for home, names in _HOMES.items():
+            if name in names.split():
+                module = __import__(f"searchyard.{home}", fromlist=[name])
+                globals()[name] = getattr(module, name)
+                return globals()[name]
+        raise AttributeError(f"module 'searchyard' has no attribute {name!r}")
+
+    def __dir__() -> list[str]:
+        return __all__

@@ -1,0 +1,198 @@
+"""What plugins provide: problems, searchers and heuristics.
+
+A component is a class. The arguments of its `__init__` are its parameters, and `__init__` only
+checks and keeps them, because planning builds every component. Slow work belongs in `prepare`.
+"""
+
+from __future__ import annotations
+
+import copy
+import inspect
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import TYPE_CHECKING, Any, ClassVar, NamedTuple, Self, TypeVar
+
+if TYPE_CHECKING:
+    from searchyard.kinds.base import Kind
+
+C = TypeVar("C", bound=type)
+
+
+def compilable(cls: C) -> C:
+    """Mark a component as fit for the compiled engine. Subclasses do not inherit the mark."""
+    cls.__compilable__ = True  # type: ignore[attr-defined]
+    return cls
+
+
+class Component:
+    """What the three roles share."""
+
+    name: ClassVar[str]
+    """What a spec calls it. By default the class's name: `TowerOfHanoi` is `tower-of-hanoi`."""
+    example: ClassVar[Mapping[str, Any]] = {}
+    """Parameters, as a spec gives them, of a small case for `list` and the conformance kit."""
+    python_only: str | None = None
+    """Why this instance of a compilable class cannot be compiled, if it cannot."""
+
+    def __init_subclass__(cls) -> None:
+        super().__init_subclass__()
+        if "name" not in vars(cls):
+            cls.name = re.sub(r"(?<=[a-z0-9])(?=[A-Z])", "-", cls.__name__).lower()
+
+
+class Instance(NamedTuple):
+    """One instance from a problem's `read` or `random`."""
+
+    parameters: Mapping[str, Any]
+    """Arguments for `__init__`, which replace those that the spec gave."""
+    id: str | None = None
+    expected: Any = None
+    tolerance: float = 0.0
+    """How far a right answer may lie from `expected`, which the file may have rounded."""
+    line: int | None = None
+
+
+class Problem(Component):
+    """The rules of a problem. Subclass the base of a kind, such as `PathProblem` or `Game`.
+
+    Two optional class methods give a problem the parameters `file` and `random`; `given` holds
+    the entry's other parameters:
+
+        def read(cls, file: Path, given: Mapping[str, Any]) -> Iterable[Instance]
+        def random(cls, rng: Random, given: Mapping[str, Any], depth: int = 9) -> Instance
+
+    The arguments of `random` after `given` are the keys of `random:`, beside `count`.
+    """
+
+    kind: ClassVar[Kind]
+    start: Any
+
+    if TYPE_CHECKING:
+        read: ClassVar[Callable[..., Iterable[Instance]]]
+        random: ClassVar[Callable[..., Instance]]
+
+    def at(self, state: Any) -> Self:
+        """The same problem, started from `state`."""
+        moved = copy.copy(self)
+        moved.start = state
+        return moved
+
+    def move_text(self, state: Any, action: Any) -> str:
+        """An action as people write it. It must tell the actions of one state apart."""
+        return str(action)
+
+    def draw(self, state: Any) -> str:
+        """A state as people read it; it may span lines."""
+        return str(state)
+
+
+class Method(Component):
+    """What searchers and heuristics share: they fit some problems and not others."""
+
+    fits: ClassVar[str | tuple[str, ...]] = ()
+    """The names of the kinds (`"path"`) or problems (`"grid"`) that it works on."""
+    preference: ClassVar[int] = 0
+    """Where the user names none, `solve` and `play` take the highest above 0 that fits."""
+
+    def misfit(self, problem: Any) -> str | None:
+        """Why it cannot work on this instance of a problem that it `fits`, if it cannot."""
+        return None
+
+
+class Heuristic(Method):
+    """An estimate of a path's remaining cost, or of a position's value for the side to move."""
+
+    admissible: bool = False
+    """Claims never to overestimate. `prepare` may set it for one instance."""
+    consistent: bool = False
+    """Claims never to fall by more than a move's cost. `prepare` may set it for one instance."""
+    fallback: ClassVar[bool] = False
+    """Whether searchers get this heuristic when the spec has none that fits."""
+
+    def prepare(self, problem: Any) -> None:
+        """Build tables for `problem`. This counts as set-up, not as search."""
+
+    def estimate(self, problem: Any, state: Any) -> float:
+        """The estimate for `state`."""
+        raise NotImplementedError(f"{type(self).__name__} must define estimate(problem, state)")
+
+    def update(self, problem: Any, state: Any, estimate: float, action: Any, child: Any) -> float:
+        """Optional, for speed: the estimate for `child`, given that of its parent `state`."""
+        return self.estimate(problem, child)
+
+
+class Searcher(Method):
+    """An algorithm. Subclass the base of a kind, such as `PathSearcher` or `GameSearcher`.
+
+    Define `search(self, problem, run)`, or `search(self, problem, heuristic, run)` to take a
+    heuristic, and return the kind's answer.
+    """
+
+    counts_nodes: ClassVar[bool] = True
+    """False leaves `expanded` and `generated` missing."""
+
+    if TYPE_CHECKING:
+        search: Callable[..., Any]
+
+    def prepare(self, problem: Any, heuristic: Any) -> None:
+        """Build tables and settle claims before the clock starts. `heuristic` may be None."""
+
+    def conclude(self, problem: Any, found: Any) -> Any:
+        """Turn what `search` returned into the answer, in plain Python, after the clock stops."""
+        return found
+
+
+@compilable
+class Scaled(Heuristic):
+    """Any heuristic times its `scale`."""
+
+    def __init__(self, inner: Heuristic, scale: float) -> None:
+        self.inner = inner
+        self.scale = float(scale)
+
+    def misfit(self, problem: Any) -> str | None:
+        return self.inner.misfit(problem)
+
+    def prepare(self, problem: Any) -> None:
+        self.inner.prepare(problem)
+        self.admissible = self.scale == 0 or (self.inner.admissible and self.scale <= 1)
+        self.consistent = self.scale == 0 or (self.inner.consistent and self.scale <= 1)
+
+    def estimate(self, problem: Any, state: Any) -> float:
+        # Zero times an infinite estimate is not a number.
+        return self.scale * self.inner.estimate(problem, state) if self.scale else 0.0
+
+
+class Recipe(NamedTuple):
+    """A component's class and checked parameters: what a worker needs to build it."""
+
+    cls: type[Any]
+    parameters: Mapping[str, Any]
+
+    def build(self) -> Any:
+        arguments = {name: _built(value) for name, value in self.parameters.items()}
+        scale = arguments.pop("scale", 1) if issubclass(self.cls, Heuristic) else 1
+        component = self.cls(**arguments)
+        return component if scale == 1 else Scaled(component, scale)
+
+
+def _built(value: Any) -> Any:
+    if isinstance(value, Recipe):
+        return value.build()
+    if isinstance(value, list) and value and isinstance(value[0], Recipe):
+        return [item.build() for item in value]
+    return value
+
+
+def takes_heuristic(searcher: type[Searcher]) -> bool:
+    return bool(inspect.unwrap(searcher.search).__code__.co_argcount == 4)
+
+
+def fitted_names(method: type[Method]) -> tuple[str, ...]:
+    return (method.fits,) if isinstance(method.fits, str) else tuple(method.fits)
+
+
+def fits(method: type[Method], problem: type[Problem]) -> bool:
+    """Whether `method` names the problem, one that it derives from, or its kind."""
+    names = {problem.kind.name, *(vars(base).get("name") for base in problem.__mro__)}
+    return not names.isdisjoint(fitted_names(method))

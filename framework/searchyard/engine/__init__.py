@@ -1,0 +1,1 @@
+"""Two engines that run one source: plain Python, and numba."""

@@ -1,0 +1,61 @@
+"""Files that take long to make and can be made again: compiled code and heuristics' tables."""
+
+import contextlib
+import os
+import struct
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+
+_HEADER = struct.Struct("<QQ")
+
+
+def directory() -> Path:
+    if chosen := os.environ.get("SEARCHYARD_CACHE"):
+        return Path(chosen).expanduser()
+    from platformdirs import user_cache_path
+
+    return user_cache_path("searchyard")
+
+
+def fetch(name: str, make: Callable[[], bytes | memoryview]) -> memoryview:
+    """The cached bytes called `name`. One process makes them while the others wait."""
+    path = directory() / name
+    if (found := _read(path)) is not None:
+        return found
+    from filelock import FileLock
+
+    with contextlib.ExitStack() as stack:
+        # A cache that is read-only or full only costs time.
+        with contextlib.suppress(OSError):
+            path.parent.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(FileLock(f"{path}.lock"))
+        if (found := _read(path)) is not None:
+            return found
+        made = memoryview(make()).cast("B")
+        with contextlib.suppress(OSError):
+            _write(path, made)
+        return made
+
+
+def _read(path: Path) -> memoryview | None:
+    """A file's contents, unless it is missing, cut short or damaged."""
+    try:
+        with path.open("rb") as file:
+            size, checksum = _HEADER.unpack(file.read(_HEADER.size))
+            contents = file.read()
+    except (OSError, struct.error):
+        return None
+    intact = len(contents) == size and zlib.crc32(contents) == checksum
+    return memoryview(contents) if intact else None
+
+
+def _write(path: Path, contents: memoryview) -> None:
+    partial = path.with_name(f"{path.name}.partial")
+    try:
+        with partial.open("wb") as file:
+            file.write(_HEADER.pack(contents.nbytes, zlib.crc32(contents)))
+            file.write(contents)
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)

@@ -1,0 +1,56 @@
+"""Compile one function for the shapes of its arguments."""
+
+import gc
+import warnings
+from collections.abc import Callable
+from typing import Any
+
+import numba
+from numba.core.serialize import dumps
+
+from searchyard.engine import watch
+from searchyard.engine.compiled.diagnosis import explain
+from searchyard.engine.compiled.functions import dispatcher
+from searchyard.engine.compiled.objects import reader, type_of
+from searchyard.engine.compiled.run import RUN
+from searchyard.engine.packing import Shape
+from searchyard.errors import CompileError
+
+
+def compile_entry(function: Callable[..., Any], shapes: tuple[Shape, ...], key: str) -> Any:
+    """Compile a function of addresses that calls `function` and delivers its answer to the host."""
+    readers = [reader(stored) for stored in (*map(type_of, shapes), RUN)]
+    scope = {f"read{n}": read for n, read in enumerate(readers)}
+    scope |= {"__name__": __name__, "function": dispatcher(function)}
+    addresses = ", ".join(f"address{n}" for n in range(len(readers)))
+    values = [f"read{n}(address{n})" for n in range(len(readers))]
+    # The key in the name keeps the symbols of cached libraries apart.
+    exec(
+        f"def entry_{key}({addresses}):\n    {values[-1]}.deliver(function({', '.join(values)}))",
+        scope,
+    )
+    entry = numba.njit(scope[f"entry_{key}"], no_cfunc_wrapper=True)
+    signature = (numba.int64,) * len(readers)
+    task = f"compiling {function.__qualname__}"
+    watch.current().report(task, 0)
+    # The compiler makes many objects and little garbage, so collecting only slows it.
+    gc.disable()
+    try:
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore")
+            entry.compile(signature)
+    except Exception as error:
+        raise CompileError(explain(error, function)) from error
+    finally:
+        gc.enable()
+        watch.current().report(task, 1)
+    return entry.overloads[signature]
+
+
+def serialize(result: Any) -> bytes:
+    if result.library.has_dynamic_globals:
+        raise CompileError(
+            "the code reads a global array of over 1 MB, or a pointer, which cannot be cached. "
+            "Keep it as an attribute, set in __init__ or prepare."
+        )
+    return dumps(result._reduce())

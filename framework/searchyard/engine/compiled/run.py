@@ -1,0 +1,136 @@
+"""The `run` of compiled searchers. Whatever is rare, it asks of its host in Python."""
+
+from typing import Any
+
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import intrinsic
+
+from searchyard.engine.compiled import bits, containers  # noqa: F401 (bits adds overloads)
+from searchyard.engine.compiled.functions import outlined
+from searchyard.engine.compiled.objects import Object
+from searchyard.engine.compiled.spans import address_of, item_size, moved, put, span_at
+from searchyard.engine.run import SharedRun
+
+
+def _host_method(name: str) -> Any:
+    """A compiled function that calls `Host.<name>` and passes on its integer or its exception."""
+
+    @intrinsic
+    def call(typing: Any, host: Any, arguments: Any) -> Any:
+        def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            api = context.get_python_api(builder)
+            # Boxing takes over a reference.
+            context.nrt.incref(builder, arguments, values[1])
+            boxed = api.from_native_value(arguments, values[1], context.get_env_manager(builder))
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, boxed)):
+                context.call_conv.return_exc(builder)
+            method = api.object_getattr_string(builder.inttoptr(values[0], api.pyobj), name)
+            reply = api.call(method, boxed)
+            api.decref(method)
+            api.decref(boxed)
+            with cgutils.if_unlikely(builder, cgutils.is_null(builder, reply)):
+                context.call_conv.return_exc(builder)
+            number = api.long_as_longlong(reply)
+            api.decref(reply)
+            return number
+
+        return types.int64(types.int64, arguments), emit
+
+    return call
+
+
+@intrinsic
+def _rarely(typing: Any, condition: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bit = values[0].type
+        kind = cgutils.ir.FunctionType(bit, [bit, bit])
+        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+        return builder.call(expect, [values[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
+
+
+_checkpoint = _host_method("checkpoint")
+_allocate = _host_method("allocate")
+_reallocate = _host_method("reallocate")
+_release = _host_method("release")
+_metric = _host_method("metric")
+_deliver = _host_method("deliver")
+
+
+class CompiledRun(SharedRun):
+    """See `Run` for the public methods. The fields are the first words of the watch's page."""
+
+    next_check: int
+    host: int
+    tracing = False
+
+    def expand(self) -> None:
+        if _rarely(self.expanded >= self.next_check):
+            self.checkpoint()
+        self.expanded += 1
+
+    @outlined
+    def checkpoint(self) -> None:
+        self.next_check = _checkpoint(self.host, (self.expanded,))
+
+    @outlined
+    def metric(self, name: str, value: Any) -> None:
+        _metric(self.host, (name, value))
+
+    def trace(self, event: str, *values: Any) -> None:
+        pass
+
+    def deliver(self, answer: Any) -> None:
+        _deliver(self.host, (answer,))
+
+    def array(self, size: int, fill: Any) -> Any:
+        items = self.zeros(size, fill)
+        # Fresh memory is zero already, and costs nothing until it is touched.
+        if size > 0 and fill != items[0]:
+            for index in range(size):
+                put(items, index, fill)
+        return items
+
+    def vector(self, example: Any) -> Any:
+        return containers.make_vector(self, (self.zeros(64, example), 0, self))
+
+    def index(self, example: Any) -> Any:
+        return containers.make_index(
+            self, (self.vector(example), self.zeros(256, np.uint32(0)), self)
+        )
+
+    def queue(self) -> Any:
+        return containers.make_queue(self, (self.vector((0.0, 0.0, 0)),))
+
+    @outlined
+    def reserve(self, size: int) -> int:
+        """The address of `size` zero bytes, which are freed when the run ends."""
+        return _allocate(self.host, (size,))
+
+    def zeros(self, size: int, example: Any) -> Any:
+        size = max(size, 0)
+        return span_at(self.reserve(size * item_size(span_at(0, 0, example))), size, example)
+
+    def resize(self, items: Any, size: int) -> Any:
+        """Move `items` to a block for `size` of them. The new ones are not zeroed."""
+        address = _reallocate(self.host, (address_of(items), size * item_size(items)))
+        return moved(items, address, size)
+
+    def release(self, items: Any) -> None:
+        _release(self.host, (address_of(items),))
+
+
+RUN = Object(
+    CompiledRun,
+    {
+        "expanded": types.int64,
+        "generated": types.int64,
+        "next_check": types.int64,
+        "clock": types.float64,
+        "random_state": types.int64,
+        "host": types.int64,
+    },
+)

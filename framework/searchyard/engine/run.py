@@ -1,0 +1,121 @@
+"""The `run` that a searcher is handed: counters, containers, chance and reporting."""
+
+from typing import Any, TypeVar
+
+from searchyard.engine import bits
+from searchyard.engine.containers import Index, Queue
+from searchyard.engine.watch import Watch
+from searchyard.parameters import Budget
+
+Event = tuple[Any, ...]
+T = TypeVar("T")
+
+
+class SharedRun:
+    """The part of a run that both engines execute from this source."""
+
+    expanded: int
+    """Nodes expanded so far. Count one with `expand()`."""
+    generated: int
+    """Nodes generated so far, the root included. Count one with `run.generated += 1`."""
+    clock: float
+    """Seconds since the search began, brought up to date about once a millisecond."""
+    random_state: int
+
+    def exceeds(self, budget: Budget) -> bool:
+        """Whether the search has used up `budget`."""
+        return self.expanded >= budget.nodes or self.clock >= budget.seconds
+
+    def random(self, count: int) -> int:
+        """A seeded random integer from 0 to `count - 1`, for a `count` below 2**31."""
+        return bits.shift_right(self._random_word(), 32) * count >> 32
+
+    def uniform(self) -> float:
+        """A seeded random number, at least 0 and below 1."""
+        return bits.shift_right(self._random_word(), 11) / 9007199254740992.0
+
+    def _random_word(self) -> int:
+        self.random_state = bits.wrap(self.random_state - 7046029254386353131)
+        return bits.mix(self.random_state)
+
+
+class Run(SharedRun):
+    """A searcher's link to the engine. The framework makes it.
+
+    A container takes an example of its items, which fixes their type on the compiled engine.
+    There, a numpy scalar such as `np.int32(0)` stores items in fewer bytes.
+    """
+
+    tracing: bool
+    """Whether `trace` records anything. Test it first, so that tracing costs nothing when off."""
+
+    def __init__(self, watch: Watch, seed: int = 0, events: list[Event] | None = None) -> None:
+        self.expanded = 0
+        self.generated = 1
+        self.clock = 0.0
+        self.random_state = seed
+        self.tracing = events is not None
+        self._metrics: dict[str, Any] = {}
+        self._events = events
+        self._watch = watch
+        self._page = watch.page
+        self._next_check = 0
+        self._totals = (0, 0)
+        self._containers: list[Any] = []
+
+    def _begin(self) -> None:
+        """Start a search. A match has one for each move, and each has its own budget."""
+        self.expanded, self.generated, self.clock, self._next_check = 0, 1, 0.0, 0
+        self._page.expanded, self._page.generated = 0, 1
+
+    def _end(self) -> None:
+        self._totals = (self._totals[0] + self.expanded, self._totals[1] + self.generated)
+        self._watch.expanded_before += self.expanded
+        self._containers.clear()
+
+    def _kept(self, container: T) -> T:
+        """Freeing waits until the clock has stopped and the memory has been read."""
+        self._containers.append(container)
+        return container
+
+    def expand(self) -> None:
+        """Count a node before producing its successors. This is where a limit stops a search."""
+        expanded = self.expanded
+        if expanded >= self._next_check:
+            self._next_check = self._watch.checkpoint(expanded)
+            self.clock = self._watch.elapsed()
+        # The page keeps the counts for the supervisor, should a plugin hang or crash.
+        self.expanded = self._page.expanded = expanded + 1
+        self._page.generated = self.generated
+
+    def metric(self, name: str, value: Any) -> None:
+        """Report a number, a truth value, a text or a list as the column `metric.NAME`."""
+        self._metrics[name] = value
+
+    def trace(self, event: str, *values: Any) -> None:
+        """Record a step for `solve --trace`."""
+        if self._events is not None:
+            self._events.append((event, *values))
+
+    def array(self, size: int, fill: Any) -> list[Any]:
+        """A list of `size` items, each `fill`, that cannot grow."""
+        return self._kept([_plain(fill)] * size)
+
+    def vector(self, example: Any) -> list[Any]:
+        """An empty list: `append`, `pop`, `clear`, `reverse`, `len`, `in`, indexing, iteration."""
+        return self._kept([])
+
+    def index(self, example: Any) -> Index:
+        """An empty table that numbers states: `add`, `find`, `len`, and indexing by number."""
+        return self._kept(Index())
+
+    def queue(self) -> Queue:
+        """An empty priority queue: `push(priority, tie, number)`, `pop` and `len`."""
+        return self._kept(Queue())
+
+
+def _plain(value: Any) -> Any:
+    """Python's own numbers in place of numpy's, which would overflow."""
+    if type(value) is tuple:
+        return tuple(map(_plain, value))
+    return value.item() if type(value).__module__ == "numpy" else value

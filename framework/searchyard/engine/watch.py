@@ -1,0 +1,190 @@
+"""Clocks, limits and counters of the run in progress.
+
+A searcher calls the watch every millisecond or so, and the watch stops it by raising. The numbers
+stand on a page that a supervising process can share, to stop a run that never calls.
+"""
+
+import contextlib
+import ctypes
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from enum import IntEnum
+from typing import NamedTuple
+
+from searchyard.engine.memory import Gauge
+from searchyard.parameters import UNLIMITED
+
+CHECK_EVERY = 0.001
+# Setting up and checking may import libraries, which a memory limit does not count.
+LIBRARY_ALLOWANCE = 128 * 2**20
+
+
+class Limits(NamedTuple):
+    time: float = math.inf
+    setup: float = 3600.0
+    memory: int = UNLIMITED
+    expansions: int = UNLIMITED
+
+
+class LimitReached(BaseException):
+    """Not an `Exception`, so that a plugin's `except Exception` cannot swallow it."""
+
+    def __init__(self, limit: str) -> None:
+        self.limit = limit
+
+
+class Phase(IntEnum):
+    IDLE = 0
+    SETUP = 1
+    SEARCH = 2
+
+
+class Page(ctypes.Structure):
+    """The first six fields are also the memory of the compiled engine's `run` object."""
+
+    _fields_ = (
+        ("expanded", ctypes.c_int64),
+        ("generated", ctypes.c_int64),
+        ("next_check", ctypes.c_int64),
+        ("clock", ctypes.c_double),
+        ("random_state", ctypes.c_int64),
+        ("host", ctypes.c_int64),
+        ("job", ctypes.c_int64),
+        ("phase", ctypes.c_int64),
+        ("phase_started", ctypes.c_double),
+        ("deadline", ctypes.c_double),
+        ("seconds", ctypes.c_double),
+        ("setup_seconds", ctypes.c_double),
+        ("memory_floor", ctypes.c_int64),
+        ("memory_ceiling", ctypes.c_int64),
+    )
+
+
+class Watch:
+    """Times one run after another, in phases, and enforces their limits."""
+
+    def __init__(
+        self,
+        page: Page | None = None,
+        report: Callable[[str, float], None] = lambda task, fraction: None,
+    ) -> None:
+        self.page = Page() if page is None else page
+        self.report = report
+        self.gauge = Gauge(os.getpid())
+        self.reset(Limits())
+
+    def reset(self, limits: Limits) -> None:
+        self.limits = limits
+        self.cpu_seconds = 0.0
+        self.peak_memory = 0
+        self.tables = 0
+        self.expanded_before = 0
+        page = self.page
+        page.phase = Phase.IDLE
+        page.expanded = page.generated = 0
+        page.seconds = page.setup_seconds = 0.0
+        page.deadline = math.inf
+        page.memory_ceiling = UNLIMITED
+        self._stride = 1
+        self._last_check = self._cpu_started = 0.0
+
+    def enter(self, phase: Phase) -> None:
+        """End the current phase and begin another. Times add up over a run's phases."""
+        page = self.page
+        now = time.monotonic()
+        if page.phase == Phase.SEARCH:
+            page.seconds += now - page.phase_started
+            self.cpu_seconds += time.process_time() - self._cpu_started
+        elif page.phase == Phase.SETUP:
+            page.setup_seconds += now - page.phase_started
+        page.deadline = math.inf
+        if phase != Phase.IDLE:
+            held = self.gauge.read()
+            if page.phase == Phase.SEARCH:
+                self.peak_memory = max(self.peak_memory, held - page.memory_floor)
+            searching = phase == Phase.SEARCH
+            page.memory_floor = held - self.tables if searching else held
+            allowance = self.limits.memory + (0 if searching else LIBRARY_ALLOWANCE)
+            page.memory_ceiling = min(UNLIMITED, page.memory_floor + allowance)
+            self._stride = 16
+            self._cpu_started = time.process_time()
+            page.phase_started = self._last_check = now = time.monotonic()
+            if searching:
+                page.deadline = now + self.limits.time - page.seconds
+            else:
+                page.deadline = now + self.limits.setup - page.setup_seconds
+        page.phase = phase
+
+    def checkpoint(self, expanded: int) -> int:
+        """Raise if a limit is reached; otherwise say at which count of nodes to call again."""
+        page = self.page
+        now = time.monotonic()
+        searching = page.phase == Phase.SEARCH
+        if now > page.deadline:
+            raise LimitReached("time" if searching else "setup")
+        if now - self._last_check < CHECK_EVERY / 2:
+            self._stride *= 2
+        else:
+            self._stride = int(self._stride * CHECK_EVERY / (now - self._last_check)) + 1
+            self.hold(self.gauge.read() - page.memory_floor - self.tables)
+        self._last_check = now
+        if not searching:
+            return expanded + self._stride
+        allowed = self.limits.expansions - self.expanded_before
+        if expanded >= allowed:
+            raise LimitReached("expansions")
+        return min(expanded + self._stride, allowed)
+
+    def elapsed(self) -> float:
+        """Seconds from the start of this phase to the last checkpoint."""
+        return float(self._last_check - self.page.phase_started)
+
+    def hold(self, size: int) -> None:
+        """Note that the search holds, or is about to hold, `size` bytes beside its tables."""
+        if self.page.phase != Phase.SEARCH:
+            return
+        if size + self.tables > self.limits.memory:
+            raise LimitReached("memory")
+        self.peak_memory = max(self.peak_memory, size + self.tables)
+
+    def enforce(self) -> None:
+        """Refuse a run that passed a limit after its last checkpoint."""
+        if self.page.seconds > self.limits.time:
+            raise LimitReached("time")
+        if self.page.setup_seconds > self.limits.setup:
+            raise LimitReached("setup")
+        if self.peak_memory > self.limits.memory:
+            raise LimitReached("memory")
+
+    @contextlib.contextmanager
+    def unmetered(self) -> Iterator[None]:
+        """Leave what the compiler allocates off the run's account."""
+        page = self.page
+        before, ceiling = self.gauge.read(), page.memory_ceiling
+        page.memory_ceiling = UNLIMITED
+        try:
+            yield
+        finally:
+            grown = self.gauge.read() - before
+            page.memory_floor += grown
+            page.memory_ceiling = min(UNLIMITED, ceiling + grown)
+
+
+_current: Watch | None = None
+
+
+def current() -> Watch:
+    """The watch of the run in progress, for code that is handed none."""
+    return _current or Watch()
+
+
+@contextlib.contextmanager
+def watching(watch: Watch) -> Iterator[None]:
+    global _current
+    outer, _current = _current, watch
+    try:
+        yield
+    finally:
+        _current = outer

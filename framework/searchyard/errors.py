@@ -1,0 +1,36 @@
+"""The errors that users see, and the wording that they share."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class SearchyardError(Exception):
+    """A mistake in what the user gave. The command line prints it and exits with 2."""
+
+
+class ParameterError(ValueError):
+    """Raise this in a component's `__init__` to point the spec's error at one parameter."""
+
+    def __init__(self, parameter: str, message: str) -> None:
+        super().__init__(parameter, message)
+        self.parameter = parameter
+        self.message = message
+
+    def __str__(self) -> str:
+        return f"{self.parameter}: {self.message}"
+
+
+class WrongAnswer(Exception):
+    """Raise this in `Kind.check`: the run's status becomes `wrong`."""
+
+
+class CompileError(SearchyardError):
+    """Code or data that the compiled engine cannot take."""
+
+
+def suggest(word: str, choices: Iterable[str]) -> str:
+    """A sentence with the likely meaning of a mistyped word, or else the valid ones."""
+    known = sorted(set(choices))
+    if close := difflib.get_close_matches(word.lower(), known, n=1):
+        return f"Did you mean '{close[0]}'?"
+    return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."

@@ -1,0 +1,1 @@
+"""Executing runs: in this process, in supervised workers, or on a cluster."""

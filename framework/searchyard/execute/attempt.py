@@ -1,0 +1,156 @@
+"""One run from start to finish: prepare, search, check, and describe what happened."""
+
+from collections.abc import Callable, Sequence
+from random import Random
+from typing import Any, NamedTuple
+
+from searchyard.components import Heuristic, Problem, Searcher
+from searchyard.engine.launch import bind, obstacle
+from searchyard.engine.memory import size_of
+from searchyard.engine.run import Event, Run
+from searchyard.engine.watch import LimitReached, Phase, Watch, watching
+from searchyard.errors import CompileError, WrongAnswer
+from searchyard.kinds.base import Expected, Record, Survey
+
+Outcome = dict[str, Any]
+"""The columns that a run decides, with `claims` and, where one ended it, the `limit`."""
+
+LIMIT_STATUS = {
+    "time": "timeout",
+    "setup": "timeout",
+    "memory": "out-of-memory",
+    "expansions": "node-limit",
+}
+
+
+class Contestant(NamedTuple):
+    searcher: Searcher
+    heuristic: Heuristic | None = None
+
+
+class Pairing(NamedTuple):
+    """What makes a run a tournament game."""
+
+    side: int
+    plies: int
+    opening_seed: int
+
+
+class Attempt:
+    """Keeps what is known of a run so far, so that a failure can still be described."""
+
+    def __init__(
+        self, watch: Watch, engine: str, seed: int, events: list[Event] | None = None
+    ) -> None:
+        self.watch = watch
+        self.engine = engine
+        self.run = Run(watch, seed, events)
+        self.outcome: Outcome = {"exact": False}
+        self.counts_nodes = False
+
+    def perform(self, work: Callable[[], Record]) -> Outcome:
+        """Do `work` under the watch. Limits and wrong answers become statuses; errors pass."""
+        outcome = self.outcome
+        try:
+            with watching(self.watch):
+                self.watch.enter(Phase.SETUP)
+                record = work()
+                self.watch.enter(Phase.IDLE)
+                self.watch.enforce()
+            outcome |= record.columns
+            outcome |= {"status": record.status, "exact": bool(record.exact)}
+            if record.exact and record.claims:
+                outcome["claims"] = record.claims
+        except LimitReached as reached:
+            self._stopped_by(reached.limit)
+        except MemoryError:
+            self._stopped_by("memory")
+        except WrongAnswer as wrong:
+            outcome |= {"status": "wrong", "verified": False, "error": str(wrong)}
+        finally:
+            self._measure()
+        return outcome
+
+    def solve(self, problem: Problem, contestant: Contestant, expected: Expected | None) -> Record:
+        kind, searcher = problem.kind, contestant.searcher
+        answer = None
+        if not kind.shortcut(problem, searcher):
+            self._prepare(problem, [contestant])
+            answer = self._search(problem, contestant, self.run)
+        if isinstance(answer, Survey):
+            metrics = {f"metric.{name}": value for name, value in answer.metrics.items()}
+            return Record(exact=answer.exact, columns=metrics)
+        record = kind.record(problem, searcher, answer)
+        try:
+            if kind.check(problem, answer, record, expected):
+                record.columns["verified"] = True
+        except WrongAnswer:
+            self.outcome |= record.columns | {"exact": bool(record.exact)}
+            raise
+        return record
+
+    def match(self, problem: Problem, us: Contestant, them: Contestant, pairing: Pairing) -> Record:
+        """Only `us` is counted, but the limits bind both players' searches together."""
+        self._prepare(problem, [us, them])
+        theirs = Run(self.watch, self.run.random(2**31 - 1))
+        players = [
+            lambda position: self._search(position, us, self.run),
+            lambda position: self._search(position, them, theirs),
+        ]
+        if pairing.side:
+            players.reverse()
+        rng = Random(pairing.opening_seed)
+        return problem.kind.match(problem, players, pairing.side, pairing.plies, rng)
+
+    def _prepare(self, problem: Problem, contestants: Sequence[Contestant]) -> None:
+        for searcher, heuristic in contestants:
+            if heuristic is not None:
+                heuristic.prepare(problem)
+            searcher.prepare(problem, heuristic)
+            self.watch.tables += size_of(heuristic) + size_of(searcher)
+            if self.engine != "python" and (reason := obstacle(searcher, problem, heuristic)):
+                if self.engine == "compiled":
+                    raise CompileError(reason)
+                self.engine = "python"
+        self.watch.peak_memory = self.watch.tables
+        self.watch.enforce()
+
+    def _search(self, problem: Problem, contestant: Contestant, run: Run) -> Any:
+        searcher, heuristic = contestant
+        arguments = (searcher, problem) if heuristic is None else (searcher, problem, heuristic)
+        try:
+            call = bind(type(searcher).search, arguments, self.engine)
+        except CompileError as error:
+            if self.engine != "auto":
+                raise
+            self.engine = "python"
+            self.outcome["note"] = f"Using the python engine: {error}"
+            call = bind(type(searcher).search, arguments, "python")
+        self.counts_nodes |= searcher.counts_nodes and run is self.run
+        run._begin()
+        self.watch.enter(Phase.SEARCH)
+        try:
+            found = call(run)
+        finally:
+            self.watch.enter(Phase.SETUP)
+            run._end()
+        return searcher.conclude(problem, found)
+
+    def _stopped_by(self, limit: str) -> None:
+        self.outcome |= {"status": LIMIT_STATUS[limit], "limit": limit}
+        if limit == "setup":
+            self.outcome["error"] = "Compiling, building tables and checking passed `limits.setup`."
+
+    def _measure(self) -> None:
+        watch, outcome = self.watch, self.outcome
+        watch.enter(Phase.IDLE)
+        outcome["engine"] = "python" if self.engine == "python" else "compiled"
+        outcome["setup_seconds"] = watch.page.setup_seconds
+        if watch.page.seconds:
+            outcome["seconds"] = watch.page.seconds
+            outcome["cpu_seconds"] = watch.cpu_seconds
+            outcome["peak_memory"] = watch.peak_memory
+        if self.counts_nodes:
+            outcome["expanded"], outcome["generated"] = self.run._totals
+        for name, value in self.run._metrics.items():
+            outcome.setdefault(f"metric.{name}", value)

@@ -1,0 +1,1 @@
+"""The kinds of problem: each one's protocol, answer and check."""

@@ -1,0 +1,1 @@
+"""The built-in components: ordinary plugins that use only the public API."""

@@ -1,0 +1,1 @@
+"""Game search: take-away games and board games."""

@@ -1,0 +1,1 @@
+"""Minimax and its refinements."""

@@ -1,0 +1,1 @@
+"""Searchers that sample or count plays."""

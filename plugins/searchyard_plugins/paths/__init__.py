@@ -1,0 +1,1 @@
+"""Path search: puzzles, grids and graphs."""

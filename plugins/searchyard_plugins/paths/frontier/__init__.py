@@ -1,0 +1,1 @@
+"""Searchers that keep a frontier of open nodes."""

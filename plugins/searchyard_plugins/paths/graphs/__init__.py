@@ -1,0 +1,1 @@
+"""Explicit graphs and their heuristics."""

@@ -1,0 +1,1 @@
+"""Grid maps, their heuristics and jump point search."""

@@ -1,0 +1,1 @@
+"""Sliding puzzles and pancakes, with their heuristics."""

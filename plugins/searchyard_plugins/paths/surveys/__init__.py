@@ -1,0 +1,1 @@
+"""Searchers and heuristics that map a whole state space."""

@@ -1,0 +1,1 @@
+"""Report sections for the built-in kinds."""
