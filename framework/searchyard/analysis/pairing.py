@@ -1,0 +1,200 @@
+"""What every comparison shares: the groups, and runs lined up by instance and configuration."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from searchyard.errors import SearchyardError, suggest
+
+Floats = NDArray[np.float64]
+
+ANSWERED = ("solved", "unsolvable")
+FAILURES = ("incomplete", "timeout", "out-of-memory", "node-limit", "error", "wrong")
+INSTANCE = ("problem", "suite", "instance")
+GAME = ("opponent", "side", "opening")
+EFFORT = ("expanded", "generated", "seconds")
+
+SHORTEST_TIME = 1e-3
+"""Below this, a search's time is mostly the cost of starting it and the scheduler's noise."""
+
+
+def column(runs: pd.DataFrame, name: str) -> "pd.Series[Any]":
+    """A column, or missing values where the batch has none of that name."""
+    return runs[name] if name in runs else pd.Series(pd.NA, index=runs.index, dtype=object)
+
+
+def numbers(runs: pd.DataFrame, name: str) -> Floats:
+    values = pd.to_numeric(column(runs, name), errors="coerce")
+    return np.array(values.to_numpy(dtype=float, na_value=np.nan))
+
+
+def flags(runs: pd.DataFrame, name: str) -> NDArray[np.bool_]:
+    return np.asarray(numbers(runs, name) == 1)
+
+
+def answered(runs: pd.DataFrame) -> NDArray[np.bool_]:
+    return column(runs, "status").isin(ANSWERED).to_numpy(dtype=bool)
+
+
+def present(runs: pd.DataFrame, names: Sequence[str]) -> list[str]:
+    """Those of the columns that have a value in some row."""
+    return [name for name in names if name in runs and runs[name].notna().any()]
+
+
+def codes(runs: pd.DataFrame, names: Sequence[str]) -> NDArray[np.intp]:
+    """Number the distinct combinations of some columns, in order of appearance."""
+    if not (keys := present(runs, names)):
+        return np.zeros(len(runs), dtype=np.intp)
+    return runs.groupby(keys, dropna=False, sort=False).ngroup().to_numpy(dtype=np.intp)
+
+
+def is_time(metric: str) -> bool:
+    return metric.endswith("seconds")
+
+
+def floored(values: Floats, metric: str) -> Floats:
+    """Zero has no logarithm, so it counts as 1, or as a microsecond."""
+    return np.where(values == 0, 1e-6 if is_time(metric) else 1.0, values)
+
+
+def geometric_mean(values: Floats) -> float:
+    if not len(values):
+        return np.nan
+    # exp(log(x)) is not quite x, and one instance's count should read as it was counted.
+    return float(values[0] if (values == values[0]).all() else np.exp(np.log(values).mean()))
+
+
+def known_columns(runs: pd.DataFrame, names: str | Sequence[str], purpose: str) -> list[str]:
+    wanted = [names] if isinstance(names, str) else list(dict.fromkeys(names))
+    for name in wanted:
+        if name not in runs:
+            raise SearchyardError(
+                f"There is no column '{name}' to {purpose}. {suggest(name, map(str, runs))}"
+            )
+    return wanted
+
+
+def chosen_metrics(runs: pd.DataFrame, metrics: str | Sequence[str] | None) -> list[str]:
+    if metrics is None:
+        return present(runs, EFFORT)
+    wanted = known_columns(runs, metrics, "compare") if len(runs) else []
+    for name in wanted:
+        values = numbers(runs, name)[runs[name].notna().to_numpy()]
+        if not (np.isfinite(values) & (values >= 0)).all():
+            raise SearchyardError(
+                f"'{name}' has no geometric mean: a metric must hold finite numbers, none of them "
+                f"negative. Choose another, such as {', '.join(EFFORT)}."
+            )
+    return wanted
+
+
+def group_columns(runs: pd.DataFrame, group: str | Sequence[str] | None) -> list[str]:
+    """Problems are never pooled, so `problem` leads whatever else is asked for."""
+    extra = known_columns(runs, group, "group by") if group and len(runs) else []
+    for name in extra:
+        nested = runs[name].dtype == object and runs[name].map(type).isin([list, dict]).any()
+        if nested or name in ("config", "status", "disputed"):
+            raise SearchyardError(
+                f"Runs cannot be grouped by '{name}'. Choose `suite` or a problem's parameter."
+            )
+    return list(dict.fromkeys(["problem", *extra]))
+
+
+def distinguished(runs: pd.DataFrame) -> pd.DataFrame:
+    """Where batches hold the same run twice, add what differs to `config`, so as to compare them.
+
+    The result has no `attrs`, which pandas would copy deeply at every step.
+    """
+    runs = pd.DataFrame(runs).reset_index(drop=True)
+    if not len(runs):
+        return runs
+    known_columns(runs, ["problem", "instance", "config", "status"], "analyse")
+    for name in present(runs, ["engine", "experiment", "host"]):
+        if runs[name].nunique() > 1:
+            same_run = codes(runs, [*INSTANCE, "config", "repeat", *GAME])
+            twice = runs[name].groupby(same_run).transform("nunique") > 1
+            if twice.any():
+                clashing = runs["config"].isin(runs["config"][twice]) & runs[name].notna()
+                suffix = " [" + runs[name].astype("string") + "]"
+                for label in present(runs, ["config", "opponent"]):
+                    runs[label] = runs[label].mask(clashing, runs[label] + suffix)
+    return runs
+
+
+def groups(
+    runs: pd.DataFrame, keys: Sequence[str]
+) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    """Each group's key and rows: problems as they appear, and other columns in order of value."""
+    if not len(runs):
+        return
+    for problem, rows in runs.groupby(keys[0], dropna=False, sort=False):
+        if not (rest := list(keys[1:])):
+            yield {keys[0]: problem}, rows
+            continue
+        ordered = all(pd.api.types.is_numeric_dtype(rows[name]) for name in rest)
+        for values, part in rows.groupby(rest, dropna=False, sort=ordered):
+            yield dict(zip(keys, (problem, *values), strict=True)), part
+
+
+def surveys(runs: pd.DataFrame) -> set[str]:
+    """The configurations that measure a problem, as a census does, while others solve it."""
+    done = runs[column(runs, "status").isin(["solved"])]
+    solving = column(done, "solution").notna().groupby(done["config"]).any()
+    return set(solving.index[~solving]) if solving.any() else set()
+
+
+class Paired:
+    """One group's runs, with a row for each instance and a column for each configuration.
+
+    The instance is the unit: it is solved if all its repeats are, and its value is their
+    geometric mean.
+    """
+
+    def __init__(self, runs: pd.DataFrame) -> None:
+        self.runs = runs
+        self.row = codes(runs, INSTANCE)
+        self.column, configs = pd.factorize(runs["config"])
+        self.configs: list[str] = list(configs)
+        self.shape = (int(self.row.max(initial=-1)) + 1, len(self.configs))
+        self.repeats = self._total(np.ones(len(runs)))
+        self.ran = self.repeats > 0
+        self.solved = self.ran & (self._total(answered(runs).astype(float)) == self.repeats)
+
+    def _total(self, values: Floats) -> Floats:
+        cells = self.row * self.shape[1] + self.column
+        totals = np.bincount(cells, values, self.shape[0] * self.shape[1])
+        return np.asarray(totals, dtype=float).reshape(self.shape)
+
+    def values(self, metric: str) -> Floats:
+        """NaN where the instance is unsolved or the metric does not apply."""
+        measured = floored(numbers(self.runs, metric), metric)
+        means = np.exp(self._total(np.log(measured)) / np.maximum(self.repeats, 1))
+        means = np.where(self.repeats == 1, self._total(measured), means)
+        return np.where(self.solved, means, np.nan)
+
+    def common(self, metrics: Sequence[str]) -> NDArray[np.bool_]:
+        """The instances that all solved and measured; the rules alone settle some, unmeasured."""
+        shared = np.asarray(self.solved.all(axis=1))
+        for metric in metrics:
+            known = ~np.isnan(self.values(metric))
+            shared &= known[:, known.any(axis=0)].all(axis=1)
+        return shared
+
+    def instances(self) -> pd.DataFrame:
+        """The first run of each instance."""
+        return self.runs.iloc[np.unique(self.row, return_index=True)[1]]
+
+
+def contest(runs: pd.DataFrame) -> Paired:
+    """The runs of a group that can be paired: no surveys, and no games of a tournament."""
+    rivals = column(runs, "opponent").isna() & ~runs["config"].isin(surveys(runs))
+    return Paired(runs[rivals])
+
+
+def table(rows: Sequence[dict[str, Any]], columns: Sequence[str], **dtypes: str) -> pd.DataFrame:
+    """Rows as a frame with nullable dtypes, and with its columns even when it is empty."""
+    frame = pd.DataFrame(list(rows), columns=list(dict.fromkeys(columns)))
+    return frame.convert_dtypes().astype(dtypes)

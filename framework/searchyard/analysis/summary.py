@@ -1,0 +1,48 @@
+"""Coverage, and mean effort on the instances that everyone solved."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import pandas as pd
+
+from searchyard.analysis import pairing
+
+_STATUSES = (*pairing.ANSWERED, *pairing.FAILURES)
+
+
+def summarize(
+    runs: pd.DataFrame,
+    *,
+    metrics: Sequence[str] | None = None,
+    group: Sequence[str] | None = None,
+) -> pd.DataFrame:
+    """One row for each problem and configuration: coverage, failures by cause, and mean effort.
+
+    `coverage` is the share of runs that ended `solved` or `unsolvable`. Each metric (by default
+    `expanded`, `generated` and `seconds`) is a geometric mean over the `common` instances, those
+    that every configuration of the group solved in every repeat. A zero counts as 1, or as a
+    microsecond. `group` names columns that divide a problem further.
+    """
+    runs = pairing.distinguished(runs)
+    keys, means = pairing.group_columns(runs, group), pairing.chosen_metrics(runs, metrics)
+    rows = [key | row for key, part in pairing.groups(runs, keys) for row in _rows(part, means)]
+    counts = [*_STATUSES, "disputed", "common"]
+    dtypes = dict.fromkeys(["runs", *counts], "Int64")
+    dtypes |= dict.fromkeys(["coverage", *means], "Float64")
+    return pairing.table(rows, [*keys, "config", "runs", "coverage", *counts, *means], **dtypes)
+
+
+def _rows(runs: pd.DataFrame, metrics: Sequence[str]) -> Iterator[dict[str, Any]]:
+    paired = pairing.contest(runs)
+    common = paired.common(metrics)
+    values = {metric: paired.values(metric)[common] for metric in metrics}
+    for config, own in runs.groupby("config", sort=False):
+        statuses = own["status"].value_counts()
+        row: dict[str, Any] = {status: statuses.get(status, 0) for status in _STATUSES}
+        row |= {"config": config, "runs": len(own), "coverage": pairing.answered(own).mean()}
+        row["disputed"] = pairing.flags(own, "disputed").sum()
+        if config in paired.configs:
+            place = paired.configs.index(str(config))
+            row["common"] = common.sum()
+            row |= {name: pairing.geometric_mean(values[name][:, place]) for name in metrics}
+        yield row
