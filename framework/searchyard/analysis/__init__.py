@@ -1,5 +1,25 @@
-"""Analysis of results: functions from DataFrames of runs to DataFrames."""
+"""Analysis of results: functions from DataFrames of runs to DataFrames.
 
+Different problems are never pooled, and `group` divides a problem further. Where batches hold the
+same run twice, the engine, experiment or host that tells them apart is added to `config`.
+"""
+
+from searchyard.analysis.cautions import caveats
+from searchyard.analysis.curves import cactus, profile
+from searchyard.analysis.differences import changes
+from searchyard.analysis.quality import path_quality
+from searchyard.analysis.significance import ratios
 from searchyard.analysis.summary import summarize
+from searchyard.analysis.tournament import cross_table, elo
 
-__all__ = ["summarize"]
+__all__ = [
+    "cactus",
+    "caveats",
+    "changes",
+    "cross_table",
+    "elo",
+    "path_quality",
+    "profile",
+    "ratios",
+    "summarize",
+]

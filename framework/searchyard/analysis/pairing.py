@@ -117,10 +117,11 @@ def distinguished(runs: pd.DataFrame) -> pd.DataFrame:
             same_run = codes(runs, [*INSTANCE, "config", "repeat", *GAME])
             twice = runs[name].groupby(same_run).transform("nunique") > 1
             if twice.any():
-                clashing = runs["config"].isin(runs["config"][twice]) & runs[name].notna()
-                suffix = " [" + runs[name].astype("string") + "]"
+                suffix = " [" + runs[name].astype("string").fillna("unknown") + "]"
                 for label in present(runs, ["config", "opponent"]):
-                    runs[label] = runs[label].mask(clashing, runs[label] + suffix)
+                    clashing = runs[label].isin(runs[label][twice].dropna())
+                    text = runs[label].astype("string")
+                    runs[label] = text.mask(clashing, text + suffix)
     return runs
 
 

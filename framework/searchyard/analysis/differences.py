@@ -1,0 +1,184 @@
+"""What changed between two batches of one experiment."""
+
+import math
+from collections.abc import Iterator
+from pathlib import PurePath
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from searchyard.analysis import pairing, significance
+
+_RUN = (*pairing.INSTANCE, "config", "repeat", *pairing.GAME)
+_ANSWER = ("status", "exact", "cost", "outcome", "value")
+_COLUMNS = ("change", *_RUN, "column", "old", "new", "ratio", "p_holm", "regression")
+ORDER = (
+    *("answer", "lost", "gained", "failure", "nodes", "slower", "faster"),
+    *("instance", "removed", "added"),
+)
+
+Row = dict[str, Any]
+
+
+def changes(old: pd.DataFrame, new: pd.DataFrame, *, tolerance: float = 0.1) -> pd.DataFrame:
+    """One row for each difference between two batches, and whether it is a `regression`.
+
+    Runs match by problem, suite, instance, config and repeat. `change` is `answer`, `lost` or
+    `gained` coverage, another cause of `failure`, a count of `nodes`, a different `instance`
+    under the same name, or a run `removed` or `added`. `slower` and `faster` describe all of a
+    configuration's runs on a problem: a change of time that is significant and beyond
+    `tolerance`, which is a share.
+    """
+    old, new = (_comparable(runs) for runs in (old, new))
+    ours, theirs = _matches(old, new)
+    rows = [
+        *_unmatched(old.drop(index=ours), "removed"),
+        *_unmatched(new.drop(index=theirs), "added"),
+    ]
+    old, new = old.loc[ours].reset_index(drop=True), new.loc[theirs].reset_index(drop=True)
+    same_instance = np.ones(len(new), dtype=bool)
+    for name in new.columns.intersection(old.columns):
+        if name.startswith("problem."):
+            moved = same_instance & _differ(_portable(old[name]), _portable(new[name]))
+            moved &= old[name].notna().to_numpy() & new[name].notna().to_numpy()
+            rows += _listed(old[moved], new[moved], "instance", name)
+            same_instance &= ~moved
+    old, new = old[same_instance], new[same_instance]
+    rows += [*_of_runs(old, new), *_of_times(old, new, tolerance)]
+    for row in rows:
+        row.setdefault("regression", _is_regression(row))
+        row |= {side: _text(row.get(side)) for side in ("old", "new")}
+    rows.sort(key=lambda row: ORDER.index(row["change"]))
+    dtypes = dict.fromkeys(["change", "column", "old", "new"], "string")
+    return pairing.table(
+        rows, _COLUMNS, **dtypes, ratio="Float64", p_holm="Float64", regression="boolean"
+    )
+
+
+def _comparable(runs: pd.DataFrame) -> pd.DataFrame:
+    runs = pairing.distinguished(runs)
+    needed = (*_RUN, *_ANSWER, *pairing.EFFORT, "run_id", "disputed")
+    return runs.assign(**{name: pairing.column(runs, name) for name in needed})
+
+
+def _matches(old: pd.DataFrame, new: pd.DataFrame) -> tuple[list[int], list[int]]:
+    """Pair rows by `run_id`, which outlives a new label, and the others by their names."""
+    ours: list[int] = []
+    theirs: list[int] = []
+    for keys in (["run_id"], list(_RUN)):
+        sides = []
+        for runs, taken in ((old, ours), (new, theirs)):
+            rest = runs.drop(index=taken).dropna(subset=keys[0])[keys].astype("string")
+            nth = rest.groupby(keys, dropna=False).cumcount()
+            sides.append(rest.assign(nth=nth).reset_index())
+        pairs = sides[0].merge(sides[1], on=[*keys, "nth"])
+        ours += list(pairs["index_x"])
+        theirs += list(pairs["index_y"])
+    return ours, theirs
+
+
+def _portable(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A file is the same in another checkout, so only its name counts."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values
+    files = {v: PurePath(v).name for v in values.dropna().unique() if PurePath(str(v)).root}
+    return values.map(lambda value: files.get(value, value)) if files else values
+
+
+def _differ(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "np.typing.NDArray[np.bool_]":
+    # As text, since a column that is numeric in one batch may be mixed in the other.
+    ours, theirs = (side.astype("string").str.removesuffix(".0").fillna("") for side in (old, new))
+    return (ours != theirs).to_numpy(dtype=bool, copy=True)
+
+
+def _text(value: Any) -> str | None:
+    if pd.isna(value):
+        return None
+    return f"{value:.12g}" if isinstance(value, float) else str(value)
+
+
+def _listed(old: pd.DataFrame, new: pd.DataFrame, change: str, name: str) -> list[Row]:
+    names = new[list(_RUN)].to_dict("records")
+    return [
+        {str(key): value for key, value in run.items()}
+        | {"change": change, "column": name, "old": before, "new": after}
+        for run, before, after in zip(names, old[name], new[name], strict=True)
+    ]
+
+
+def _unmatched(runs: pd.DataFrame, change: str) -> list[Row]:
+    absent = "new" if change == "removed" else "old"
+    return [row | {absent: None} for row in _listed(runs, runs, change, "status")]
+
+
+def _of_runs(old: pd.DataFrame, new: pd.DataFrame) -> Iterator[Row]:
+    had, has = pairing.answered(old), pairing.answered(new)
+    failed_otherwise = ~had & ~has & _differ(old["status"], new["status"])
+    coverage = {"lost": had & ~has, "gained": ~had & has, "failure": failed_otherwise}
+    for change, rows in coverage.items():
+        yield from _listed(old[rows], new[rows], change, "status")
+    old, new = old[had & has], new[had & has]
+    for name in _ANSWER:
+        rows = _differ(old[name], new[name])
+        rows &= ~np.isclose(pairing.numbers(old, name), pairing.numbers(new, name), 1e-9, 0)
+        proved = pairing.flags(old[rows], "exact")
+        listed = _listed(old[rows], new[rows], "answer", name)
+        for row, was_proved in zip(listed, proved, strict=True):
+            costlier = name == "cost" and _ratio(row) > 1
+            yield row | {"regression": bool(was_proved or costlier)}
+    yield from _of_equilibria(old, new)
+    for name in ("expanded", "generated"):
+        rows = _differ(old[name], new[name])
+        for row in _listed(old[rows], new[rows], "nodes", name):
+            yield row | {"ratio": _ratio(row)}
+
+
+def _of_equilibria(old: pd.DataFrame, new: pd.DataFrame) -> Iterator[Row]:
+    """Where no cost or value sums an answer up, the solution itself is the answer."""
+    rows = new[["cost", "outcome", "value"]].isna().all(axis=1).to_numpy()
+    old, new = (
+        runs[rows].assign(solution=pairing.column(runs[rows], "solution").map(_unordered))
+        for runs in (old, new)
+    )
+    rows = _differ(old["solution"], new["solution"])
+    listed = _listed(old[rows], new[rows], "answer", "solution")
+    for row, was_proved in zip(listed, pairing.flags(old[rows], "exact"), strict=True):
+        yield row | {"regression": bool(was_proved)}
+
+
+def _unordered(solution: Any) -> Any:
+    """Equilibria come in no order that matters; moves do."""
+    if not isinstance(solution, list | dict):
+        return solution
+    nested = all(isinstance(part, list) for part in solution)
+    return str(sorted(solution, key=str) if nested and solution else solution)
+
+
+def _ratio(row: Row) -> float:
+    if pd.isna(row["old"]) or pd.isna(row["new"]):
+        return math.nan
+    return float(row["new"] / row["old"]) if row["old"] else math.inf
+
+
+def _of_times(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> Iterator[Row]:
+    tests = []
+    for (problem, config), after in new.groupby(["problem", "config"], sort=False):
+        before = after.assign(status=old["status"], seconds=old["seconds"])
+        ours, theirs = (pairing.Paired(runs).values("seconds")[:, 0] for runs in (after, before))
+        both = ~np.isnan(ours * theirs)
+        means = [float(f"{pairing.geometric_mean(side[both]):.3g}") for side in (theirs, ours)]
+        row = {"problem": problem, "config": config, "old": means[0], "new": means[1]}
+        tests.append(row | significance.paired_ratio(ours, theirs, "seconds"))
+    for row in significance.judged(tests):
+        change = {"higher": "slower", "lower": "faster"}.get(row["verdict"])
+        if change and max(row["ratio"], 1 / row["ratio"]) > 1 + tolerance:
+            yield row | {"change": change, "column": "seconds"}
+
+
+def _is_regression(row: Row) -> bool:
+    if row["change"] in ("failure", "added"):
+        return row["new"] in ("wrong", "error")
+    if row["change"] == "nodes":
+        return bool(row["ratio"] > 1)
+    return row["change"] in ("lost", "slower")

@@ -1,0 +1,62 @@
+"""How good each path is, and how well its search was steered."""
+
+import numpy as np
+import pandas as pd
+
+from searchyard.analysis import pairing
+from searchyard.analysis.pairing import Floats
+
+
+def path_quality(runs: pd.DataFrame) -> pd.DataFrame:
+    """The runs, with four more columns, each missing where it does not apply.
+
+    `best_cost` is the lowest cost known for the instance, from `expected` or from any solved run,
+    and `relative_cost` is the run's cost over it. `solution_depth` is the fewest moves in a path
+    of the lowest cost found. `branching_factor` is the effective one: the b for which a uniform
+    tree as deep as the run's path, 1 + b + ... + b^length, has `generated` nodes.
+    """
+    instance = pairing.codes(runs, pairing.INSTANCE)
+
+    def least(values: Floats) -> Floats:
+        return np.asarray(pd.Series(values).groupby(instance).transform("min"), dtype=float)
+
+    solved = pairing.column(runs, "status").isin(["solved"]).to_numpy()
+    cost = np.where(solved, pairing.numbers(runs, "cost"), np.nan)
+    length = np.where(solved, pairing.numbers(runs, "length"), np.nan)
+    found = least(cost)
+    is_path = pairing.column(runs, "kind").isin(["path"]).to_numpy() | ~np.isnan(found)
+    known = least(np.where(is_path, pairing.numbers(runs, "expected"), np.nan))
+    # Files round their costs, so a proved optimum that passed the check against one outranks it.
+    proved = ~np.isnan(least(np.where(pairing.flags(runs, "exact"), cost, np.nan)))
+    best = np.where(proved, found, np.fmin(found, known))
+    with np.errstate(divide="ignore", invalid="ignore"):
+        relative = np.where(_same(cost, best), 1.0, np.where(best > 0, cost / best, np.nan))
+    depth = least(np.where(_same(cost, found), length, np.nan))
+    return runs.assign(
+        best_cost=pd.array(best, dtype="Float64"),
+        relative_cost=pd.array(relative, dtype="Float64"),
+        solution_depth=pd.array(depth, dtype="Int64"),
+        branching_factor=pd.array(
+            _branching(pairing.numbers(runs, "generated"), length), dtype="Float64"
+        ),
+    )
+
+
+def _same(cost: Floats, other: Floats) -> "np.typing.NDArray[np.bool_]":
+    return np.isclose(cost, other, rtol=1e-9, atol=0)
+
+
+def _branching(nodes: Floats, depth: Floats) -> Floats:
+    """Solve 1 + b + ... + b^depth = nodes by bisection on log b, for all rows at once."""
+    factors = np.full(len(nodes), np.nan)
+    defined = (depth >= 1) & (nodes >= 2)
+    nodes, depth = nodes[defined], depth[defined]
+    # Jump point search generates fewer nodes than its path has moves, so b may be below 1.
+    low, high = np.full(len(nodes), -1.0), np.log(nodes) / depth
+    for _ in range(52):
+        middle = (low + high) / 2
+        middle[middle == 0] = 1e-300
+        too_big = np.expm1(middle * (depth + 1)) / np.expm1(middle) > nodes
+        low, high = np.where(too_big, low, middle), np.where(too_big, middle, high)
+    factors[defined] = np.exp((low + high) / 2).round(12)
+    return factors

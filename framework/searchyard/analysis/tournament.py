@@ -1,0 +1,107 @@
+"""Who beat whom, and the ratings that best explain it."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from searchyard.analysis import pairing
+from searchyard.analysis.pairing import Floats
+
+_POINTS = {"win": 1.0, "draw": 0.5, "loss": 0.0}
+_ELO_PER_LOGIT = 400 / np.log(10)
+
+
+def cross_table(runs: pd.DataFrame, *, group: Sequence[str] | None = None) -> pd.DataFrame:
+    """A tournament's results: one row for each `config` and `opponent`, from config's side.
+
+    `score` is the share of the points in the finished `games`; the others are `failed`.
+    """
+    runs = pairing.distinguished(runs)
+    keys = pairing.group_columns(runs, group)
+    rows = []
+    for key, games in _tournaments(runs, keys):
+        mirrored = games.rename(columns={"config": "opponent", "opponent": "config"})
+        both = pd.concat([games, mirrored.assign(points=1 - games["points"])])
+        players = _players(games)
+        by_player = both.sort_values(["config", "opponent"], key=lambda s: s.map(players.index))
+        for (config, opponent), met in by_player.groupby(["config", "opponent"], sort=False):
+            points = met["points"]
+            row = {"config": config, "opponent": opponent, "games": points.count()}
+            row |= {"won": sum(points == 1), "drawn": sum(points == 0.5), "lost": sum(points == 0)}
+            rows.append(key | row | {"failed": points.isna().sum(), "score": points.mean()})
+    counts = dict.fromkeys(["games", "won", "drawn", "lost", "failed"], "Int64")
+    columns = [*keys, "config", "opponent", *counts, "score"]
+    return pairing.table(rows, columns, **counts, score="Float64")
+
+
+def elo(runs: pd.DataFrame, *, group: Sequence[str] | None = None) -> pd.DataFrame:
+    """Ratings about a mean of 0, best first, with 95% intervals from `low` to `high`.
+
+    They maximise the Bradley-Terry likelihood, a draw being half a win. Each pair is given one
+    more drawn game, which keeps a clean sweep finite. A game repeated move for move is no new
+    evidence, so `games` and `score` count it once.
+    """
+    runs = pairing.distinguished(runs)
+    keys = pairing.group_columns(runs, group)
+    rows = [key | row for key, games in _tournaments(runs, keys) for row in _rated(games)]
+    estimates = dict.fromkeys(["score", "elo", "low", "high"], "Float64")
+    return pairing.table(rows, [*keys, "config", "games", *estimates], games="Int64", **estimates)
+
+
+def _tournaments(
+    runs: pd.DataFrame, keys: Sequence[str]
+) -> Iterator[tuple[dict[str, Any], pd.DataFrame]]:
+    for key, games in pairing.groups(runs[pairing.column(runs, "opponent").notna()], keys):
+        points = pairing.column(games, "outcome").astype(object).map(_POINTS).astype(float)
+        yield key, games.assign(points=points.where(pairing.answered(games)))
+
+
+def _players(games: pd.DataFrame) -> list[str]:
+    return list(dict.fromkeys([*games["config"], *games["opponent"]]))
+
+
+def _distinct(games: pd.DataFrame) -> pd.DataFrame:
+    moves = pairing.column(games, "solution")
+    began = pairing.column(games, "side").isin(["first"])
+    identity = games[pairing.present(games, pairing.INSTANCE)].assign(
+        first=games["config"].where(began, games["opponent"]),
+        second=games["opponent"].where(began, games["config"]),
+        moves=moves.map(repr),
+    )
+    return games[~identity.duplicated() | moves.isna()]
+
+
+def _rated(games: pd.DataFrame) -> list[dict[str, Any]]:
+    games = _distinct(games.dropna(subset="points"))
+    if not (players := _players(games)):
+        return []
+    us, them = (pd.Index(players).get_indexer(games[side]) for side in ("config", "opponent"))
+    points = np.zeros((len(players), len(players)))
+    np.add.at(points, (us, them), games["points"].to_numpy())
+    np.add.at(points, (them, us), 1 - games["points"].to_numpy())
+    played = (points + points.T).sum(axis=1)
+    strength, error = _bradley_terry(points + 0.5 * (1 - np.eye(len(players))))
+    rating, margin = _ELO_PER_LOGIT * strength, _ELO_PER_LOGIT * 1.959964 * error
+    return [
+        {"config": players[p], "games": played[p], "score": points[p].sum() / played[p]}
+        | {"elo": rating[p], "low": rating[p] - margin[p], "high": rating[p] + margin[p]}
+        for p in np.argsort(-rating, kind="stable")
+    ]
+
+
+def _bradley_terry(points: Floats) -> tuple[Floats, Floats]:
+    """Strengths in logits, by Newton's method, and their standard errors."""
+    played, strength = points + points.T, np.zeros(len(points))
+    for _ in range(200):
+        chance = 1 / (1 + np.exp(strength[None, :] - strength[:, None]))
+        weights = played * chance * (1 - chance)
+        # Only differences matter. Adding and removing 1/n inverts the rest, and centres on 0.
+        level = 1 / len(points)
+        covariance = np.linalg.inv(np.diag(weights.sum(axis=1)) - weights + level) - level
+        step = covariance @ (points - played * chance).sum(axis=1)
+        strength += step / max(1, abs(step).max())
+        if abs(step).max() < 1e-10:
+            break
+    return strength.round(10) + 0.0, np.sqrt(np.diag(covariance))
