@@ -95,6 +95,9 @@ class PathProblem(Problem):
     """Whether to skip the search when `solvable` says False."""
     state_count: int = 0
     """Optional, for speed: states are the integers below this, so tables need no hashing."""
+    check_cycles: bool = True
+    """False spares depth-first searchers a look along their path. Keep it where a cycle may cost
+    nothing or no goal may be reachable, as they would never end."""
 
     def is_goal(self, state: Any) -> bool:
         """Whether a path may end in `state`."""
@@ -103,6 +106,10 @@ class PathProblem(Problem):
     def actions(self, state: Any) -> Iterable[Any]:
         """The legal actions, always in the same order."""
         raise NotImplementedError(f"{type(self).__name__} must define actions(state)")
+
+    def actions_after(self, state: Any, previous: Any) -> Iterable[Any]:
+        """Optional, for speed: `actions(state)` less the one that undoes the action `previous`."""
+        return self.actions(state)
 
     def result(self, state: Any, action: Any) -> Any:
         """The state after `action`. It must leave `state` as it was."""

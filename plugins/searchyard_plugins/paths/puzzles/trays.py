@@ -1,0 +1,134 @@
+"""A sliding puzzle's tray: its geometry, and how a board of its size is packed into a state.
+
+Cells count row by row from 0, and the blank is tile 0. An action is `4 * cell + direction`, for
+the cell that the blank moves to, so that a move needs no search for the blank.
+"""
+
+import functools
+from collections.abc import Sequence
+from typing import Any
+
+import searchyard as sy
+from searchyard import bits
+
+DIRECTIONS = ("up", "left", "right", "down")
+"""In Korf's order. A direction and its opposite add up to 3."""
+
+
+class Tray(sy.Problem):
+    """Any size: a state is the tuple of tiles.
+
+    A tray is a `Problem` only so that compiled code can call it and trust it not to change.
+    """
+
+    def __init__(self, width: int, height: int) -> None:
+        self.width, self.height, self.cells = width, height, width * height
+        self.moves = [self._moves_from(cell) for cell in range(self.cells)]
+        """The actions, by the blank's cell."""
+        self.moves_after = [
+            [move for move in self.moves[action >> 2] if move & 3 != 3 - (action & 3)]
+            for action in range(4 * self.cells)
+        ]
+        self.origin = [0] * (4 * self.cells)
+        """By action, the cell that the blank leaves and the tile enters."""
+        for cell, moves in enumerate(self.moves):
+            for action in moves:
+                self.origin[action] = cell
+
+    def _moves_from(self, cell: int) -> list[int]:
+        row, column = divmod(cell, self.width)
+        steps = ((row - 1, column), (row, column - 1), (row, column + 1), (row + 1, column))
+        return [
+            4 * (y * self.width + x) + direction
+            for direction, (y, x) in enumerate(steps)
+            if 0 <= y < self.height and 0 <= x < self.width
+        ]
+
+    def distance(self, cell: int, other: int) -> int:
+        """The rows plus the columns between two cells."""
+        width = self.width
+        return abs(cell // width - other // width) + abs(cell % width - other % width)
+
+    def pack(self, tiles: Sequence[int]) -> Any:
+        return tuple(tiles)
+
+    def tile_at(self, state: Any, cell: int) -> int:
+        tile: int = state[cell]
+        return tile
+
+    def moved_tile(self, state: Any, action: int) -> int:
+        return self.tile_at(state, action >> 2)
+
+    def blank(self, state: Any) -> int:
+        cell = 0
+        while self.tile_at(state, cell):
+            cell += 1
+        return cell
+
+    def slide(self, state: Any, action: int) -> Any:
+        tiles = list(state)
+        tiles[self.origin[action]], tiles[action >> 2] = tiles[action >> 2], 0
+        return tuple(tiles)
+
+    def _flips(self, tiles: int) -> list[Any]:
+        """At `tiles * action + tile`, the bits of a packed state that this move changes."""
+        return [
+            self.pack([tile * (cell in (origin, action >> 2)) for cell in range(self.cells)])
+            for action, origin in enumerate(self.origin)
+            for tile in range(tiles)
+        ]
+
+
+@sy.compilable
+class SmallTray(Tray):
+    """Up to 16 cells: a state is one word, with four bits for each cell."""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.flips = self._flips(16)
+
+    def pack(self, tiles: Sequence[int]) -> int:
+        return bits.wrap(sum(tile << 4 * cell for cell, tile in enumerate(tiles)))
+
+    def tile_at(self, state: int, cell: int) -> int:
+        return state >> 4 * cell & 15
+
+    def moved_tile(self, state: int, action: int) -> int:
+        return state >> (action & 60) & 15
+
+    def blank(self, state: int) -> int:
+        state |= state >> 1
+        return bits.lowest_bit(~(state | state >> 2) & 0x1111111111111111) >> 2
+
+    def slide(self, state: int, action: int) -> int:
+        flip: int = self.flips[(action & 63) << 4 | state >> (action & 60) & 15]
+        return state ^ flip
+
+
+@sy.compilable
+class LargeTray(Tray):
+    """Up to 25 cells in two words: the low four bits of each cell, then the fifth bits."""
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.flips = self._flips(32)
+
+    def pack(self, tiles: Sequence[int]) -> tuple[int, int]:
+        packed = sum(
+            (tile & 15) << 4 * cell | tile >> 4 << 100 + cell for cell, tile in enumerate(tiles)
+        )
+        return bits.wrap(packed), packed >> 64
+
+    def tile_at(self, state: tuple[int, int], cell: int) -> int:
+        low, high = state
+        return (low if cell < 16 else high) >> (4 * cell & 60) & 15 | high >> 32 + cell & 16
+
+    def slide(self, state: tuple[int, int], action: int) -> tuple[int, int]:
+        low, high = self.flips[action << 5 | self.moved_tile(state, action)]
+        return state[0] ^ low, state[1] ^ high
+
+
+@functools.lru_cache(maxsize=32)
+def tray_of(width: int, height: int) -> Tray:
+    cells = width * height
+    return (SmallTray if cells <= 16 else LargeTray if cells <= 25 else Tray)(width, height)
