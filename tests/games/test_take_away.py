@@ -1,4 +1,4 @@
-"""The take-away games: their rules against plain restatements, and their theorems against search."""
+"""The take-away games: their rules against plain restatements, their theorems against search."""
 
 import itertools
 import random
@@ -191,7 +191,7 @@ def test_a_move_may_have_more_digits_than_python_prints():
     [
         (Nim([3, 4, 5]), "2 from heap 1"),
         (Nim(6, misere=True), "5"),
-        (Wythoff([4, 5]), "3 from both"),
+        (Wythoff([6, 8]), "3 from both"),
         (Wythoff([3, 9]), "4 from heap 2"),
         (Octal("0.77", 5), "5 to 2+2"),
         (Octal("0.77", 1), "1 to 0"),
