@@ -1,0 +1,33 @@
+"""The greatest of several estimates."""
+
+from collections.abc import Mapping
+from typing import Annotated, Any, ClassVar
+
+import searchyard as sy
+
+
+@sy.compilable
+class Max(sy.Heuristic):
+    """The greatest of several heuristics. It is admissible, or consistent, if all of them are."""
+
+    fits = "path"
+    example: ClassVar[Mapping[str, Any]] = {"of": ["zero", {"use": "perfect", "scale": 0.5}]}
+
+    def __init__(self, of: Annotated[list[sy.Heuristic], sy.Param("The heuristics.")]) -> None:
+        if len(of) < 2:
+            raise sy.ParameterError("of", "list at least two heuristics.")
+        # Compiled code cannot loop over heuristics of different types, but it can nest them.
+        self.first = of[0]
+        self.rest = of[1] if len(of) == 2 else Max(of[1:])
+
+    def misfit(self, problem: Any) -> str | None:
+        return self.first.misfit(problem) or self.rest.misfit(problem)
+
+    def prepare(self, problem: Any) -> None:
+        self.first.prepare(problem)
+        self.rest.prepare(problem)
+        self.admissible = self.first.admissible and self.rest.admissible
+        self.consistent = self.first.consistent and self.rest.consistent
+
+    def estimate(self, problem: Any, state: Any) -> float:
+        return max(self.first.estimate(problem, state), self.rest.estimate(problem, state))
