@@ -1,5 +1,7 @@
 """Game search: two players, perfect information, no chance, and one's gain is the other's loss."""
 
+import contextlib
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from random import Random
 from typing import Any, ClassVar, NamedTuple
@@ -9,6 +11,7 @@ from searchyard.errors import WrongAnswer
 from searchyard.kinds.base import Expected, Kind, Player, Record
 
 OUTCOMES = ("win", "loss", "draw")
+SHOWN_MOVES = 60
 
 
 class Decision(NamedTuple):
@@ -21,7 +24,7 @@ class Decision(NamedTuple):
     exact: bool = False
     """Whether `value`, or else `outcome`, is proved."""
     outcome: int | None = None
-    """1, 0 or -1, from a searcher that proves who wins but not the score."""
+    """1, 0 or -1, from a searcher that proves who wins but not the score. Never a guess."""
 
 
 def outcome_of(value: float) -> str:
@@ -35,12 +38,16 @@ class GameKind(Kind):
 
     def read_expected(self, written: Any) -> Any:
         text = str(written).strip().lower()
-        try:
-            return text if text in OUTCOMES else float(text)
-        except ValueError:
-            raise ValueError(f"'{written}' is not a score, 'win', 'loss' or 'draw'.") from None
+        if text in OUTCOMES:
+            return text
+        with contextlib.suppress(ValueError):
+            if math.isfinite(score := float(text)):
+                return score
+        raise ValueError(f"'{written}' is not a score, 'win', 'loss' or 'draw'.")
 
     def record(self, problem: "Game", searcher: Any, answer: Decision) -> Record:
+        if not isinstance(answer, Decision):
+            raise WrongAnswer(f"a game searcher must return a Decision, not {answer!r}")
         state, moves = problem.start, []
         for number, action in enumerate(answer.line, 1):
             if problem.is_over(state) or action not in problem.actions(state):
@@ -52,24 +59,37 @@ class GameKind(Kind):
         record = Record(exact=answer.exact, columns={"solution": moves})
         if moves:
             record.columns["move"] = moves[0]
-        if answer.exact and answer.value is not None:
-            record.columns["outcome"] = outcome_of(answer.value)
-            record.claims["value"] = answer.value
-        elif answer.exact and answer.outcome is not None:
-            record.columns["outcome"] = outcome_of(answer.outcome)
-        if "outcome" in record.columns:
-            record.claims["outcome"] = record.columns["outcome"]
         if answer.value is not None:
             record.columns["value"] = problem.reported(answer.value)
+        if answer.exact and answer.value is not None:
+            record.claims["value"] = answer.value
+        proved = record.claims.get("value", answer.outcome)
+        if proved is not None:
+            record.columns["outcome"] = record.claims["outcome"] = outcome_of(proved)
         return record
 
     def check(
         self, problem: "Game", answer: Decision, record: Record, expected: Expected | None
     ) -> bool:
-        if expected and record.exact:
-            found = record.columns.get("outcome" if expected.value in OUTCOMES else "value")
-            if found is not None and found != expected.value:
-                raise WrongAnswer(f"the answer is {found}, but {expected.value} is expected")
+        """`record` has found the moves legal, which is all that an estimate claims. A proof is
+        confirmed by `expected`, or by a line that ends the game with the result claimed."""
+        if "outcome" not in record.claims:
+            return True
+        if expected is not None:
+            _compare(problem, record, expected)
+        score = _final_score(problem, answer.line)
+        if score is None:
+            return expected is not None
+        if record.claims.get("value", score) != score:
+            raise WrongAnswer(
+                f"the value is {record.columns['value']:g}, "
+                f"but its line of play scores {problem.reported(score):g}"
+            )
+        if record.claims["outcome"] != outcome_of(score):
+            raise WrongAnswer(
+                f"the outcome is a {record.claims['outcome']}, "
+                f"but its line of play ends in a {outcome_of(score)}"
+            )
         return True
 
     def match(
@@ -80,8 +100,54 @@ class GameKind(Kind):
         return play_match(problem, players, side, plies, rng)
 
     def show(self, problem: "Game", row: Mapping[str, Any]) -> str:
-        facts = [f"{key}: {row[key]}" for key in ("outcome", "value", "move") if key in row]
-        return f"{problem.draw(problem.start)}\n\n{', '.join(facts)}"
+        state, line = problem.start, list(row.get("solution") or ())
+        mover = problem.player(state) or "The side to move"
+        lines = [problem.draw(state), "", _verdict(mover, row, problem.scored)]
+        if line:
+            lines.append(f"{'Best move' if row.get('exact') else 'Move'}: {line[0]}")
+        if len(line) > 1:
+            rest = f" … ({len(line)} moves)" if len(line) > SHOWN_MOVES else ""
+            lines.append(f"Expected play: {', '.join(line[:SHOWN_MOVES])}{rest}")
+        return "\n".join(lines)
+
+
+def _final_score(problem: "Game", line: Sequence[Any]) -> float | None:
+    """What the first mover scores by `line`, if it ends the game."""
+    state, sign = problem.start, 1
+    for action in line:
+        sign = sign if problem.moves_again(state, action) else -sign
+        state = problem.result(state, action)
+    return sign * problem.score(state) if problem.is_over(state) else None
+
+
+def _compare(problem: "Game", record: Record, expected: Expected) -> None:
+    if expected.value not in OUTCOMES and "value" in record.claims:
+        value = record.columns["value"]
+        if abs(value - expected.value) > expected.tolerance:
+            raise WrongAnswer(f"the value is {value:g}, but {expected.value:g} is expected")
+        return
+    # `reported` at most changes sides, so it also turns a written score back into the mover's.
+    known = expected.value
+    outcome = known if known in OUTCOMES else outcome_of(problem.reported(known))
+    if record.claims["outcome"] != outcome:
+        raise WrongAnswer(
+            f"the outcome is a {record.claims['outcome']}, but a {outcome} is expected"
+        )
+
+
+def _verdict(mover: str, row: Mapping[str, Any], scored: bool) -> str:
+    outcome, value, plies = row.get("outcome"), row.get("value"), row.get("metric.plies")
+    if outcome is None:
+        estimate = "" if value is None else f" The estimated value is {value:g}."
+        return f"The outcome is not proved.{estimate}"
+    words = {"win": f"{mover} wins", "loss": f"{mover} loses", "draw": "The game is a draw"}[
+        outcome
+    ]
+    if plies:
+        words += f" in {plies} {'ply' if plies == 1 else 'plies'}"
+    if scored and value is not None and row.get("exact"):
+        words += f"; the value is {value:g}"
+    return f"{words}."
 
 
 class Game(Problem):
@@ -91,6 +157,9 @@ class Game(Problem):
     """
 
     kind = GameKind()
+    scored: bool = False
+    """Whether the game has a score of its own. If not, `score` gives 1, 0 or -1, and searchers
+    prefer quick wins and slow losses."""
     can_repeat: bool = False
     """Whether a state can recur in one play. Play that never ends is a draw."""
     impartial: bool = False
@@ -115,6 +184,31 @@ class Game(Problem):
     def moves_again(self, state: Any, action: Any) -> bool:
         """Optional: whether the player who takes `action` is also the next to move."""
         return False
+
+    def priority(self, state: Any, action: Any) -> int:
+        """Optional, for speed: how promising `action` looks. Higher ones are searched first."""
+        return 0
+
+    def candidates(self, state: Any) -> Iterable[Any]:
+        """Optional, for speed: some of the `actions`, among them a best one.
+
+        Where the game is not `scored`, best means the quickest win or the slowest loss. Only a
+        search to the end of the game uses this and `bounds`.
+        """
+        return self.actions(state)
+
+    def bounds(self, state: Any) -> tuple[float, float]:
+        """Optional, for speed: the least and most that best play scores in an unfinished game."""
+        return -math.inf, math.inf
+
+    def key(self, state: Any) -> Any:
+        """Optional, for speed: a smaller stand-in for `state` in tables. It is not a hash: states
+        may share a key only if they have the same actions, scores and estimates ever after."""
+        return state
+
+    def canonical(self, state: Any) -> Any:
+        """Optional, for speed: one state to stand for all that are `state` turned or mirrored."""
+        return state
 
     def random_action(self, state: Any, run: Any) -> Any:
         """Optional, for speed: a uniformly random legal action, drawn with `run.random`."""
