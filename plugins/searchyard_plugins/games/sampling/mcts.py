@@ -1,0 +1,191 @@
+"""Monte Carlo tree search with the UCT rule of Kocsis and Szepesvári."""
+
+import math
+from typing import Annotated, Any, NamedTuple
+
+import searchyard as sy
+
+DEFAULT_SIMULATIONS = 10_000
+# Random play in a game that can repeat is called a draw after this many moves.
+LONGEST_PLAYOUT = 1000
+# A reward is the score plus this for a win, or minus it for a loss: the margin comes second.
+WIN_BONUS = 100.0
+# Means of infinite scores would not be numbers.
+LARGEST_SCORE = 1e100
+ROOT = 0
+
+
+class Tree(NamedTuple):
+    """Nodes by number; siblings are neighbours. States are replayed from the root, not stored."""
+
+    actions: list[Any]
+    visits: list[int]
+    values: list[tuple[float, float]]
+    """The mean reward of the player who chose the node, and 1 / √visits."""
+    children: list[tuple[int, int]]
+    """The first child and how many there are."""
+
+
+@sy.compilable
+class MonteCarloTreeSearch(sy.GameSearcher):
+    """Monte Carlo tree search (UCT) with random playouts; it needs no heuristic.
+
+    It plays the most visited move, and `value` is the mean score of that move's playouts. Every
+    move of a simulation, in the tree or beyond it, counts as one expanded node.
+    """
+
+    name = "mcts"
+    example = {"simulations": 100}  # noqa: RUF012
+
+    def __init__(
+        self,
+        simulations: Annotated[
+            int | None,
+            sy.Param("Games to simulate; by default 10,000, or all that `budget` allows.", ge=1),
+        ] = None,
+        budget: Annotated[
+            sy.Budget | None, sy.Param("A time, or a number of nodes, after which to move.")
+        ] = None,
+        exploration: Annotated[
+            float, sy.Param("UCT's constant, for rewards that range from -1 to 1.", ge=0)
+        ] = 1.4,
+    ) -> None:
+        endless = sy.Budget()
+        self.simulations = simulations or (endless.nodes if budget else DEFAULT_SIMULATIONS)
+        self.budget = sy.Budget(float(budget.seconds), budget.nodes) if budget else endless
+        self.exploration = float(exploration)
+
+    def search(self, problem: sy.Game, run: sy.Run) -> tuple[list[Any], float] | None:
+        if problem.is_over(problem.start):
+            return None
+        # The root's action is never played; it shows the containers what an action is like.
+        example = problem.random_action(problem.start, run)
+        tree = Tree(
+            run.vector(example), run.vector(0), run.vector((0.0, 0.0)), run.vector((0, 0))
+        )
+        add_node(tree, example)
+        tree.visits[ROOT] = 1
+        add_children(tree, ROOT, problem, problem.start)
+        score_sums = run.array(len(tree.visits), 0.0)
+        path = run.vector((0, 0))
+        low, high = math.inf, -math.inf
+
+        simulations = 0
+        while simulations < self.simulations:
+            # Exploration keeps in proportion to the rewards seen, whatever the game's scale.
+            exploration = self.exploration * ((high - low) / 2 if high > low else 1.0)
+            state, side = descend(tree, problem, exploration, path, run)
+            finished, score = self.playout(problem, state, side, run)
+            if not finished:
+                break
+            reward = score + WIN_BONUS * ((score > 0) - (score < 0))
+            low, high = min(low, reward), max(high, reward)
+            back_up(tree, path, reward)
+            score_sums[path[0][0]] += score
+            simulations += 1
+            if run.exceeds(self.budget):
+                break
+
+        run.metric("simulations", simulations)
+        run.metric("stored", len(tree.visits))
+        best = node = most_visited(tree, ROOT)
+        line = run.vector(example)
+        line.append(tree.actions[node])
+        while tree.visits[node] > 1 and tree.children[node][1] > 0:
+            node = most_visited(tree, node)
+            line.append(tree.actions[node])
+        return line, score_sums[best] / tree.visits[best] if simulations else math.nan
+
+    def playout(self, problem: sy.Game, state: Any, side: int, run: sy.Run) -> tuple[bool, float]:
+        """Play at random: whether the budget lasted, and the score for the root's player."""
+        plies = 0
+        while not problem.is_over(state):
+            if run.exceeds(self.budget):
+                return False, 0.0
+            if problem.can_repeat and plies == LONGEST_PLAYOUT:
+                return True, 0.0
+            run.expand()
+            run.generated += 1
+            action = problem.random_action(state, run)
+            side = side if problem.moves_again(state, action) else -side
+            state = problem.result(state, action)
+            plies += 1
+        return True, side * float(max(-LARGEST_SCORE, min(LARGEST_SCORE, problem.score(state))))
+
+    def conclude(self, problem: sy.Game, found: tuple[list[Any], float] | None) -> sy.Decision:
+        if found is None:
+            return sy.Decision([], problem.score(problem.start), exact=True)
+        line, value = found
+        return sy.Decision(line, None if math.isnan(value) else value)
+
+
+def descend(
+    tree: Tree, problem: sy.Game, exploration: float, path: list[tuple[int, int]], run: sy.Run
+) -> tuple[Any, int]:
+    """Walk to a new node or a finished game. Side 1 is the root's player, and -1 the other."""
+    path.clear()
+    node, state, side = ROOT, problem.start, 1
+    while tree.visits[node] > 0:
+        if tree.children[node][1] == 0:
+            if problem.is_over(state):
+                break
+            add_children(tree, node, problem, state)
+        run.expand()
+        run.generated += 1
+        node = select(tree, node, exploration, run)
+        path.append((node, side))
+        action = tree.actions[node]
+        side = side if problem.moves_again(state, action) else -side
+        state = problem.result(state, action)
+    return state, side
+
+
+def select(tree: Tree, node: int, exploration: float, run: sy.Run) -> int:
+    """Try every child once, in random order; then take the highest upper confidence bound."""
+    first, count = tree.children[node]
+    tried = tree.visits[node] - 1
+    if tried < count:
+        best = first + tried
+        drawn = best + run.random(count - tried)
+        tree.actions[best], tree.actions[drawn] = tree.actions[drawn], tree.actions[best]
+        return best
+    weight = exploration * math.sqrt(math.log(tried))
+    best, highest = first, -math.inf
+    for child in range(first, first + count):
+        mean, width = tree.values[child]
+        bound = mean + weight * width
+        if bound > highest:
+            best, highest = child, bound
+    return best
+
+
+def back_up(tree: Tree, path: list[tuple[int, int]], reward: float) -> None:
+    tree.visits[ROOT] += 1
+    for node, side in path:
+        tree.visits[node] += 1
+        share, mean = 1 / tree.visits[node], tree.values[node][0]
+        tree.values[node] = (mean + (side * reward - mean) * share, math.sqrt(share))
+
+
+def most_visited(tree: Tree, node: int) -> int:
+    """The better mean breaks a tie."""
+    first, count = tree.children[node]
+    best = first
+    for child in range(first, first + count):
+        if (tree.visits[child], tree.values[child][0]) > (tree.visits[best], tree.values[best][0]):
+            best = child
+    return best
+
+
+def add_children(tree: Tree, node: int, problem: sy.Game, state: Any) -> None:
+    first = len(tree.visits)
+    for action in problem.actions(state):
+        add_node(tree, action)
+    tree.children[node] = (first, len(tree.visits) - first)
+
+
+def add_node(tree: Tree, action: Any) -> None:
+    tree.actions.append(action)
+    tree.visits.append(0)
+    tree.values.append((0.0, 0.0))
+    tree.children.append((0, 0))
