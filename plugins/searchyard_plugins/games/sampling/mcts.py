@@ -60,9 +60,7 @@ class MonteCarloTreeSearch(sy.GameSearcher):
             return None
         # The root's action is never played; it shows the containers what an action is like.
         example = problem.random_action(problem.start, run)
-        tree = Tree(
-            run.vector(example), run.vector(0), run.vector((0.0, 0.0)), run.vector((0, 0))
-        )
+        tree = Tree(run.vector(example), run.vector(0), run.vector((0.0, 0.0)), run.vector((0, 0)))
         add_node(tree, example)
         tree.visits[ROOT] = 1
         add_children(tree, ROOT, problem, problem.start)
