@@ -51,7 +51,7 @@ class Subtraction(TakeAway):
         # Counters beyond a multiple of the moves' common divisor are never taken.
         unit = gcd(*legal)
         heap, moves = self.start // unit, tuple(move // unit for move in legal)
-        won = values_up_to(heap, wins, moves, LONGEST_TABLE)
+        won = values_up_to(heap, wins, moves, LONGEST_TABLE) if moves[-1] < LONGEST_TABLE else None
         if won is None:
             return None
         return self.verdict(next((move * unit for move in moves if not won.of(heap - move)), None))

@@ -1,0 +1,48 @@
+"""A path search as the tree of its expansions."""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from searchyard.engine.run import Event
+from searchyard.kinds.path import PathProblem
+from searchyard.tracing.steps import MOST_STEPS, Step, left_out
+
+
+class Arrival(NamedTuple):
+    """A move out of a state that has been expanded."""
+
+    parent: int
+    state: Any
+    action: Any
+    g: float
+
+
+def path_steps(problem: PathProblem, events: Iterable[Event]) -> list[Step]:
+    """The `expand` events in order, each below the latest expansion that explains its g.
+
+    Events name no parents, so that searchers need not keep them. A state that no single move
+    explains, such as a jump point, stands alone.
+    """
+    expansions = [values for name, *values in events if name == "expand"]
+    steps: list[Step] = []
+    arrivals: dict[Any, list[Arrival]] = {}
+    # Some searchers count moves and ignore their costs.
+    lengths: list[int] = []
+    for state, g, h, f in expansions[:MOST_STEPS]:
+        step = Step("expanded", "", None, problem.draw(state), {"g": g, "h": h, "f": f})
+        known = arrivals.get(state, [])[::-1]
+        explaining = [way for way in known if math.isclose(way.g, g)]
+        explaining = explaining or [way for way in known if lengths[way.parent] + 1 == g]
+        if g == 0 and state == problem.start:
+            step.label = "start"
+            arrivals.clear()
+        elif explaining:
+            way = explaining[0]
+            step.label, step.parent = problem.move_text(way.state, way.action), way.parent
+        for action in problem.actions(state):
+            way = Arrival(len(steps), state, action, g + problem.cost(state, action))
+            arrivals.setdefault(problem.result(state, action), []).append(way)
+        lengths.append(0 if step.parent is None else lengths[step.parent] + 1)
+        steps.append(step)
+    return steps + left_out(len(expansions) - len(steps))

@@ -1,0 +1,49 @@
+"""The steps of a search: a forest, listed in the order in which the search took them."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+MOST_STEPS = 5000
+"""A trace is for reading, so a longer one is cut short and says so."""
+
+NOTHING = "There is nothing to show: the searcher recorded no steps."
+
+
+@dataclass
+class Step:
+    role: Literal["MAX", "MIN", "pruned", "expanded", "remark"]
+    label: str
+    """The move that led here, or a remark's words."""
+    parent: int | None = None
+    """The place in the list of the step above this one."""
+    picture: str = ""
+    """The state, as the problem draws it."""
+    facts: dict[str, float] = field(default_factory=dict)
+    """α, β and value, or g, h and f."""
+    cut: str = ""
+    """`α cut` or `β cut`, where this node's remaining moves were pruned."""
+
+
+def left_out(count: int) -> list[Step]:
+    return [Step("remark", f"… and {count:,} more nodes. Trace a smaller search.")] if count else []
+
+
+def depths(steps: Sequence[Step]) -> list[int]:
+    found: list[int] = []
+    for step in steps:
+        found.append(0 if step.parent is None else found[step.parent] + 1)
+    return found
+
+
+def number(value: float) -> str:
+    if abs(value) == math.inf:
+        return "+∞" if value > 0 else "-∞"
+    # Adding 0 turns -0.0 into 0.0.
+    return f"{value + 0:.10g}" if value == round(value, 4) else f"{value:.6g}"
+
+
+def printable(text: str) -> str:
+    """One line of a user's text, without the control characters that terminals obey and XML bans."""
+    return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)
