@@ -3,6 +3,9 @@
 from heapq import heappop, heappush
 from typing import Any
 
+# Sums of the same costs in another order differ by less than this share, and are not "cheaper".
+NOISE = 2.0**-40
+
 
 class Index:
     """Numbers states from 0, in the order in which they are first added."""
@@ -30,17 +33,114 @@ class Index:
         return len(self._states)
 
 
+class Tree:
+    """The cheapest known path to each state reached. Nodes count from 0, which is the start."""
+
+    reopened: int
+    """How often `reach` has opened a closed node again."""
+
+    def __init__(self, problem: Any, reopen: bool) -> None:
+        self._problem = problem
+        self._reopen = reopen
+        self._nodes: dict[Any, int] = {problem.start: 0}
+        self._states: list[Any] = [problem.start]
+        self._parents = [0]
+        self._costs: list[Any] = [0]
+        self._closed = [False]
+        self.reopened = 0
+
+    def reach(self, state: Any, parent: int, cost: float) -> int:
+        """Offer a path to `state` through the node `parent`, at a total of `cost`.
+
+        Return the state's node, now open, if the path is its first or its cheapest; else -1.
+        """
+        node = self._nodes.get(state)
+        if node is None:
+            node = self._nodes[state] = len(self._states)
+            self._states.append(state)
+            self._parents.append(parent)
+            self._costs.append(cost)
+            self._closed.append(False)
+            return node
+        known = self._costs[node]
+        if cost >= known or not is_cheaper(cost, known):
+            return -1
+        if self._closed[node]:
+            if not self._reopen:
+                return -1
+            self._closed[node] = False
+            self.reopened += 1
+        self._parents[node] = parent
+        self._costs[node] = cost
+        return node
+
+    def close(self, node: int) -> bool:
+        """Close a node, and say whether it was open. A queue may hold a node more than once."""
+        if self._closed[node]:
+            return False
+        self._closed[node] = True
+        return True
+
+    def find(self, state: Any) -> int:
+        """The node of `state`, or -1."""
+        return self._nodes.get(state, -1)
+
+    def state(self, node: int) -> Any:
+        return self._states[node]
+
+    def parent(self, node: int) -> int:
+        """The node before `node` on its path. The start is its own parent."""
+        return self._parents[node]
+
+    def cost(self, node: int) -> Any:
+        return self._costs[node]
+
+    def path(self, node: int) -> list[Any]:
+        """The actions from the start to `node`."""
+        actions: list[Any] = []
+        retrace(self, self._problem, node, actions)
+        return actions
+
+    def __len__(self) -> int:
+        return len(self._states)
+
+
+def is_cheaper(cost: float, known: float) -> bool:
+    """Whether `cost` is lower by more than rounding noise. A whole unit is never noise."""
+    return known - cost > min(cost * NOISE, 0.5)
+
+
+def retrace(tree: Any, problem: Any, node: int, actions: Any) -> None:
+    """Append the path to `node`. Finding each action again saves storing one for every node."""
+    while node:
+        child = tree.state(node)
+        node = tree.parent(node)
+        state, cheapest = tree.state(node), -1.0
+        for action in problem.actions(state):
+            if problem.result(state, action) == child:
+                cost = problem.cost(state, action)
+                if cheapest < 0:
+                    actions.append(action)
+                    cheapest = cost
+                elif cost < cheapest:
+                    actions[-1] = action
+                    cheapest = cost
+    actions.reverse()
+
+
 class Queue:
-    """A priority queue of numbers: lowest `priority` first, then lowest `tie`, then highest."""
+    """A priority queue of numbers: lowest `priority` first, then lowest `tie`, then the newest."""
 
     def __init__(self) -> None:
-        self._heap: list[tuple[float, float, int]] = []
+        self._heap: list[tuple[float, float, int, int]] = []
+        self._age = 0
 
     def push(self, priority: float, tie: float, number: int) -> None:
-        heappush(self._heap, (priority, tie, -number))
+        self._age = age = self._age - 1
+        heappush(self._heap, (priority, tie, age, number))
 
     def pop(self) -> int:
-        return -heappop(self._heap)[2]
+        return heappop(self._heap)[3]
 
     def __len__(self) -> int:
         return len(self._heap)

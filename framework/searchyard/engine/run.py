@@ -3,7 +3,7 @@
 from typing import Any, TypeVar
 
 from searchyard.engine import bits
-from searchyard.engine.containers import Index, Queue
+from searchyard.engine.containers import Index, Queue, Tree
 from searchyard.engine.watch import Watch
 from searchyard.parameters import Budget
 
@@ -108,6 +108,13 @@ class Run(SharedRun):
     def index(self, example: Any) -> Index:
         """An empty table that numbers states: `add`, `find`, `len`, and indexing by number."""
         return self._kept(Index())
+
+    def tree(self, problem: Any, reopen: bool = True) -> Tree:
+        """A search tree that holds the start of a path problem, and grows by `reach`.
+
+        Without `reopen`, it refuses even a cheaper path to a closed node.
+        """
+        return self._kept(Tree(problem, reopen))
 
     def queue(self) -> Queue:
         """An empty priority queue: `push(priority, tie, number)`, `pop` and `len`."""

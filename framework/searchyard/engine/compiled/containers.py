@@ -3,11 +3,18 @@
 from typing import Any
 
 import numpy as np
+from numba import types
+from numba.extending import intrinsic
 
 from searchyard.engine import bits
+from searchyard.engine.compiled.cells import WORD
 from searchyard.engine.compiled.functions import outlined
 from searchyard.engine.compiled.objects import constructor
 from searchyard.engine.compiled.spans import get, part, put
+from searchyard.engine.containers import is_cheaper, retrace
+
+# Clearing this many direct slots takes about as long as hashing costs for one.
+DIRECT_WITHIN = 256
 
 
 class Vector:
@@ -27,9 +34,7 @@ class Vector:
 
     @outlined
     def grow(self) -> None:
-        # A large block grows by remapping, not copying, so small steps are cheap and waste little.
-        size = self.size
-        self.items = self.run.resize(self.items, size + (size * 3 if size < 65536 else size // 16))
+        self.items = self.run.resize(self.items, _larger(self.size))
 
     def pop(self) -> Any:
         self.size -= 1
@@ -59,45 +64,83 @@ class Vector:
 
 
 class Index:
-    """Open addressing with linear probing. A slot holds a state's number plus one, or 0."""
+    """Open addressing with linear probing, or one slot for each state once that is affordable.
+
+    A slot holds a state's number plus one, or 0. In a hashed table, the bits that a number does
+    not need hold more of the hash, so that a probe seldom has to fetch another state.
+    """
 
     states: Any
     slots: Any
+    count: int
+    """The states should be the integers below this; 0 if they are not."""
+    direct: int
+    """`count` while states are their own slots, else 0."""
     run: Any
 
-    def slot_of(self, state: Any) -> int:
-        mask = self.slots.size - 1
-        slot = bits.hash_of(state) & mask
+    def slot_of(self, state: Any, hashed: int) -> int:
+        slots, mask = self.slots, self.slots.size - 1
+        slot, tag = hashed & mask, _tag(hashed, mask)
         while True:
-            number = get(self.slots, slot)
-            if number == 0 or get(self.states.items, number - 1) == state:
+            held = get(slots, slot)
+            if held == 0 or (held ^ tag <= mask and self[(held & mask) - 1] == state):
                 return slot
             slot = (slot + 1) & mask
 
     def add(self, state: Any) -> int:
-        slot = self.slot_of(state)
-        number = get(self.slots, slot)
+        if not _below(state, self.direct):
+            return self.add_hashed(state)
+        number = get(self.slots, _word(state))
         if number == 0:
             self.states.append(state)
             number = self.states.size
-            put(self.slots, slot, number)
-            if number * 4 > self.slots.size * 3:
-                self.grow()
+            put(self.slots, _word(state), number)
+        return number - 1
+
+    def add_hashed(self, state: Any) -> int:
+        if self.count and not _below(state, self.count):
+            # A wrong `state_count` costs speed, and neither safety nor the engines' agreement.
+            self.count = 0
+            self.rebuild()
+        hashed, mask = bits.hash_of(state), self.slots.size - 1
+        slot = self.slot_of(state, hashed)
+        number = get(self.slots, slot) & mask
+        if number == 0:
+            self.states.append(state)
+            number = self.states.size
+            put(self.slots, slot, _tag(hashed, mask) | number)
+            if number * 5 > mask * 4:
+                self.rebuild()
         return number - 1
 
     @outlined
-    def grow(self) -> None:
-        size = self.slots.size * 2
+    def rebuild(self) -> None:
+        states, size = self.states, 256
+        while size * 3 < states.size * 4:
+            size *= 2
+        if size < 2**16:
+            size *= 2
+        # Waiting until now keeps the cost of a short search in proportion to its length.
+        self.direct = self.count if self.count <= size * DIRECT_WITHIN else 0
         self.run.release(self.slots)
-        self.slots = self.run.zeros(size, np.uint32(0))
-        for number in range(self.states.size):
-            slot = bits.hash_of(get(self.states.items, number)) & (size - 1)
-            while get(self.slots, slot):
-                slot = (slot + 1) & (size - 1)
-            put(self.slots, slot, number + 1)
+        self.slots = slots = self.run.zeros(self.direct if self.direct else size, np.uint32(0))
+        mask = size - 1
+        for number in range(states.size):
+            if self.direct:
+                put(slots, _word(self[number]), number + 1)
+                continue
+            bits.prefetch(slots, bits.hash_of(self[min(number + 16, states.size - 1)]) & mask)
+            hashed = bits.hash_of(self[number])
+            slot = hashed & mask
+            while get(slots, slot):
+                slot = (slot + 1) & mask
+            put(slots, slot, _tag(hashed, mask) | (number + 1))
 
     def find(self, state: Any) -> int:
-        return get(self.slots, self.slot_of(state)) - 1
+        if self.direct:
+            return get(self.slots, _word(state)) - 1 if _below(state, self.direct) else -1
+        slot = self.slot_of(state, bits.hash_of(state))
+        return (get(self.slots, slot) & (self.slots.size - 1)) - 1
 
     def __getitem__(self, number: int) -> Any:
         return get(self.states.items, number)
@@ -106,13 +149,135 @@ class Index:
         return self.states.size
 
 
+class Tree:
+    """A node is its state's number. Costs take two bytes each until one does not fit."""
+
+    states: Any
+    links: Any
+    """Twice the parent, plus one if the node is closed."""
+    short: Any
+    wide: Any
+    reopen: bool
+    reopened: int
+    problem: Any
+    run: Any
+
+    def reach(self, state: Any, parent: int, cost: float) -> int:
+        count = self.states.states.size
+        node = self.states.add(state)
+        if node == count:
+            if node == self.links.size:
+                self.grow()
+        elif not is_cheaper(cost, self.cost(node)):
+            return -1
+        elif get(self.links, node) & 1:
+            if not self.reopen:
+                return -1
+            self.reopened += 1
+        put(self.links, node, parent * 2)
+        if self.wide.size == 0:
+            if cost == int(cost) & 0xFFFF:
+                put(self.short, node, int(cost))
+                return node
+            self.widen()
+        put(self.wide, node, cost)
+        return node
+
+    @outlined
+    def grow(self) -> None:
+        size = _larger(self.links.size)
+        if size > 2**31:
+            raise MemoryError
+        self.links = self.run.resize(self.links, size)
+        if self.wide.size:
+            self.wide = self.run.resize(self.wide, size)
+        else:
+            self.short = self.run.resize(self.short, size)
+
+    @outlined
+    def widen(self) -> None:
+        self.wide = self.run.resize(self.wide, self.links.size)
+        for node in range(self.states.states.size):
+            put(self.wide, node, get(self.short, node))
+        self.run.release(self.short)
+
+    def close(self, node: int) -> bool:
+        link = get(self.links, node)
+        put(self.links, node, link | 1)
+        return link & 1 == 0
+
+    def find(self, state: Any) -> int:
+        return self.states.find(state)
+
+    def state(self, node: int) -> Any:
+        return self.states[node]
+
+    def parent(self, node: int) -> int:
+        return get(self.links, node) >> 1
+
+    def cost(self, node: int) -> Any:
+        return get(self.wide, node) if self.wide.size else get(self.short, node)
+
+    def path(self, node: int) -> Any:
+        actions = self.run.vector(_example_of(self.problem.actions(self.problem.start)))
+        retrace(self, self.problem, node, actions)
+        return actions
+
+    def __len__(self) -> int:
+        return self.states.states.size
+
+
+def _larger(size: int) -> int:
+    # A large block grows by remapping, not copying, so small steps are cheap and waste little.
+    return size + (size * 3 if size < 65536 else size // 16)
+
+
+def _tag(hashed: int, mask: int) -> int:
+    return bits.shift_right(hashed, 32) & ~mask
+
+
+def _as_word(context: Any, builder: Any, state: Any, value: Any) -> Any:
+    if isinstance(state, types.Integer):
+        return context.cast(builder, value, state, types.int64)
+    return WORD(-1)
+
+
+@intrinsic
+def _word(typing: Any, state: Any) -> Any:
+    """A state that is an integer; -1 for any other."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return _as_word(context, builder, state, values[0])
+
+    return types.int64(state), emit
+
+
+@intrinsic
+def _below(typing: Any, state: Any, count: Any) -> Any:
+    """Whether `state` is an integer from 0 to `count - 1`."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.icmp_unsigned("<", _as_word(context, builder, state, values[0]), values[1])
+
+    return types.boolean(state, types.int64), emit
+
+
+@intrinsic
+def _example_of(typing: Any, items: Any) -> Any:
+    """A value of the type that `items` yields, even if it is empty."""
+    item = types.unliteral(items.iterator_type.yield_type)
+    return item(items), lambda context, builder, signature, values: context.get_constant_null(item)
+
+
 class Queue:
-    """A binary heap of (priority, tie, -number)."""
+    """A binary heap of (priority, tie, age, number)."""
 
     heap: Any
+    age: int
 
     def push(self, priority: float, tie: float, number: int) -> None:
-        entry = (float(priority), float(tie), -number)
+        self.age -= 1
+        entry = (float(priority), float(tie), self.age, number)
         self.heap.append(entry)
         items, hole = self.heap.items, self.heap.size - 1
         while hole and entry < get(items, (hole - 1) >> 1):
@@ -122,7 +287,7 @@ class Queue:
 
     def pop(self) -> int:
         items = self.heap.items
-        number = -get(items, 0)[2]
+        number = get(items, 0)[3]
         entry = self.heap.pop()
         size, hole = self.heap.size, 0
         while 2 * hole + 1 < size:
@@ -142,4 +307,5 @@ class Queue:
 
 make_vector = constructor(Vector)
 make_index = constructor(Index)
+make_tree = constructor(Tree)
 make_queue = constructor(Queue)

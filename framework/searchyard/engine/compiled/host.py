@@ -3,6 +3,7 @@
 import contextlib
 import ctypes
 import mmap
+import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from searchyard.engine.packing import Packer, Unpackable
 from searchyard.engine.run import Run
 from searchyard.errors import CompileError
 
+# Compiled code takes small blocks from an arena. Its first words are the host and the bytes used.
+ARENA = 2**15
 # Large blocks are mapped, so that they grow in place and freeing returns them to the system.
 MAPPED_FROM = 2**18
 HUGE_PAGES_FROM = 2**21
@@ -31,7 +34,7 @@ class CompiledCall:
     def __call__(self, run: Run) -> Any:
         host, page = Host(run), run._page
         page.expanded, page.generated, page.next_check = run.expanded, run.generated, run.expanded
-        page.clock, page.random_state, page.host = 0.0, run.random_state, id(host)
+        page.clock, page.random_state, page.host = 0.0, run.random_state, host.arena
         try:
             self._entry(*self._addresses, self._packer.address([ctypes.addressof(page)]))
         finally:
@@ -50,6 +53,8 @@ class Host:
         self.answer: Any = None
         self.blocks: dict[int, bytearray | mmap.mmap] = {}
         self.held = 0
+        self.arena = self.allocate(ARENA)
+        struct.pack_into("Pq", self.blocks[self.arena], 0, id(self), 16)
 
     def checkpoint(self, expanded: int) -> int:
         next_check = self.watch.checkpoint(expanded)

@@ -9,8 +9,9 @@ from numba.extending import intrinsic
 
 from searchyard.engine.compiled import bits, containers  # noqa: F401 (bits adds overloads)
 from searchyard.engine.compiled.functions import outlined
+from searchyard.engine.compiled.host import ARENA
 from searchyard.engine.compiled.objects import Object
-from searchyard.engine.compiled.spans import address_of, item_size, moved, put, span_at
+from searchyard.engine.compiled.spans import address_of, get, item_size, moved, put, span_at
 from searchyard.engine.run import SharedRun
 
 
@@ -26,7 +27,8 @@ def _host_method(name: str) -> Any:
             boxed = api.from_native_value(arguments, values[1], context.get_env_manager(builder))
             with cgutils.if_unlikely(builder, cgutils.is_null(builder, boxed)):
                 context.call_conv.return_exc(builder)
-            method = api.object_getattr_string(builder.inttoptr(values[0], api.pyobj), name)
+            owner = builder.load(builder.inttoptr(values[0], api.pyobj.as_pointer()))
+            method = api.object_getattr_string(owner, name)
             reply = api.call(method, boxed)
             api.decref(method)
             api.decref(boxed)
@@ -52,6 +54,16 @@ def _rarely(typing: Any, condition: Any) -> Any:
     return types.boolean(types.boolean), emit
 
 
+@intrinsic
+def _copy(typing: Any, target: Any, source: Any, size: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        ends = (builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2])
+        cgutils.raw_memcpy(builder, *ends, values[2], 1)
+        return context.get_dummy_value()
+
+    return types.none(types.int64, types.int64, types.int64), emit
+
+
 _checkpoint = _host_method("checkpoint")
 _allocate = _host_method("allocate")
 _reallocate = _host_method("reallocate")
@@ -65,6 +77,7 @@ class CompiledRun(SharedRun):
 
     next_check: int
     host: int
+    """The address of the host's arena."""
     tracing = False
 
     def expand(self) -> None:
@@ -98,29 +111,53 @@ class CompiledRun(SharedRun):
         return containers.make_vector(self, (self.zeros(64, example), 0, self))
 
     def index(self, example: Any) -> Any:
-        return containers.make_index(
-            self, (self.vector(example), self.zeros(256, np.uint32(0)), self)
-        )
+        return self.index_below(example, 0)
+
+    def index_below(self, example: Any, count: int) -> Any:
+        slots = self.zeros(256, np.uint32(0))
+        return containers.make_index(self, (self.vector(example), slots, count, 0, self))
+
+    def tree(self, problem: Any, reopen: bool = True) -> Any:
+        states = self.index_below(problem.start, problem.state_count)
+        states.add(problem.start)
+        links = self.zeros(64, np.uint32(0))
+        short, wide = self.zeros(64, np.uint16(0)), self.zeros(0, problem.zero_cost())
+        return containers.make_tree(self, (states, links, short, wide, reopen, 0, problem, self))
 
     def queue(self) -> Any:
-        return containers.make_queue(self, (self.vector((0.0, 0.0, 0)),))
+        return containers.make_queue(self, (self.vector((0.0, 0.0, 0, 0)), 0))
 
     @outlined
     def reserve(self, size: int) -> int:
         """The address of `size` zero bytes, which are freed when the run ends."""
-        return _allocate(self.host, (size,))
+        # Small blocks come from the arena, so that a short search never waits for its host.
+        arena = span_at(self.host, ARENA // 8, 0)
+        used, size = get(arena, 1), (size + 15) & -16
+        if size > ARENA // 8 or used + size >= ARENA:
+            return _allocate(self.host, (size,))
+        put(arena, 1, used + size)
+        return self.host + used
+
+    @outlined
+    def enlarge(self, address: int, size: int, larger: int) -> int:
+        if not self.host <= address < self.host + ARENA:
+            return _reallocate(self.host, (address, larger))
+        target = self.reserve(larger)
+        _copy(target, address, size)
+        return target
 
     def zeros(self, size: int, example: Any) -> Any:
         size = max(size, 0)
         return span_at(self.reserve(size * item_size(span_at(0, 0, example))), size, example)
 
     def resize(self, items: Any, size: int) -> Any:
-        """Move `items` to a block for `size` of them. The new ones are not zeroed."""
-        address = _reallocate(self.host, (address_of(items), size * item_size(items)))
-        return moved(items, address, size)
+        """Move `items` to a larger block, for `size` of them. The new ones are not zeroed."""
+        each = item_size(items)
+        return moved(items, self.enlarge(address_of(items), items.size * each, size * each), size)
 
     def release(self, items: Any) -> None:
-        _release(self.host, (address_of(items),))
+        if not self.host <= address_of(items) < self.host + ARENA:
+            _release(self.host, (address_of(items),))
 
 
 RUN = Object(
