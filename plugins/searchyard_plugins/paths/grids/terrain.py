@@ -1,0 +1,72 @@
+"""A map's cells, and the moves that they allow."""
+
+import functools
+from collections.abc import Iterator, Sequence
+
+GROUND, WATER, BLOCKED = b".GS", b"W", b"@OT#"
+
+STEPS = ((0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1))
+"""The directions, clockwise from up. The odd ones are diagonal."""
+STRAIGHT, EVERY = 0b01010101, 0b11111111
+DIRECTIONS_IN = [[way for way in range(8) if exits >> way & 1] for exits in range(256)]
+
+
+class Terrain:
+    """Cell `y * stride + x`. A blocked column past the right edge keeps moves from wrapping."""
+
+    def __init__(self, rows: Sequence[str]) -> None:
+        self.width, self.height = len(rows[0]), len(rows)
+        self.stride = self.width + 1
+        self.cells = "@".join([*rows, ""]).encode()
+        self.offsets = [dy * self.stride + dx for dx, dy in STEPS]
+
+    def is_blocked(self, cell: int) -> bool:
+        return self.cells[cell] in BLOCKED
+
+    def flood(self, start: int) -> Iterator[int]:
+        """The cells that can be reached from `start`, nearest first."""
+        exits, seen, layer = self.exits, {start}, [start]
+        while layer:
+            yield from layer
+            edge, layer = layer, []
+            for cell in edge:
+                for way in DIRECTIONS_IN[exits[cell] & STRAIGHT]:
+                    if (neighbour := cell + self.offsets[way]) not in seen:
+                        seen.add(neighbour)
+                        layer.append(neighbour)
+
+    # A set of cells is one long integer with a byte for each, so that a whole map moves at once.
+
+    @functools.cached_property
+    def exits(self) -> bytes:
+        """For each cell, a bit for each direction in which a move may leave it."""
+        ground = self._all(GROUND)
+        water = self._all(WATER)
+        exits = 0
+        for way, (dx, dy) in enumerate(STEPS):
+            passed = [dy * self.stride + dx, dx, dy * self.stride]
+            for origins, open_to_them in ((ground, ground), (water, ground | water)):
+                for offset in passed if origins else ():
+                    origins &= _shifted(open_to_them, offset)
+                exits |= origins << way
+        return exits.to_bytes(len(self.cells), "little")
+
+    @functools.cached_property
+    def entries(self) -> bytes:
+        """`exits` with every move turned round. They differ only on a shore."""
+        if WATER not in self.cells:
+            return self.exits
+        exits, ones = int.from_bytes(self.exits, "little"), self._all(GROUND + WATER)
+        entries = 0
+        for way, offset in enumerate(self.offsets):
+            entries |= (_shifted(exits >> (way ^ 4), offset) & ones) << way
+        return entries.to_bytes(len(self.cells), "little")
+
+    def _all(self, letters: bytes) -> int:
+        table = bytes(code in letters for code in range(256))
+        return int.from_bytes(self.cells.translate(table), "little")
+
+
+def _shifted(cells: int, offset: int) -> int:
+    """The cells that have one of `cells` at `offset` from them."""
+    return cells >> 8 * offset if offset >= 0 else cells << -8 * offset
