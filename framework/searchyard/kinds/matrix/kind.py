@@ -1,0 +1,105 @@
+"""The answer to a matrix game, and how it is stored and checked."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Literal, NamedTuple
+
+from searchyard.errors import WrongAnswer
+from searchyard.kinds.base import Expected, Kind, Record
+from searchyard.kinds.matrix import check
+from searchyard.kinds.matrix.expected import ALL, PURE, compare, read_expected
+from searchyard.kinds.matrix.table import Mixed, Payoffs, Profile
+from searchyard.kinds.matrix.views import explain
+
+STORED_CELLS = 100
+"""Rows carry games up to this size, since a report has nothing else to draw them from."""
+CLAIMS = ("some", "pure", "all", "approximate")
+
+
+class Equilibria(NamedTuple):
+    """A matrix searcher's answer."""
+
+    profiles: Sequence[Mixed]
+    """Each is a list per player of probabilities, as `int` or `Fraction`."""
+    claim: Literal["some", "pure", "all", "approximate"] = "some"
+    """That these are some equilibria, all the pure ones, all the extreme ones, or estimates."""
+
+
+class MatrixKind(Kind):
+    """An answer is `Equilibria`."""
+
+    name = "matrix"
+
+    def read_expected(self, written: Any) -> Any:
+        return read_expected(written)
+
+    def record(self, problem: Any, searcher: Any, answer: Equilibria) -> Record:
+        table = problem.table
+        if not isinstance(answer, Equilibria) or answer.claim not in CLAIMS:
+            raise WrongAnswer(f"the answer must be Equilibria, with a claim among {CLAIMS}")
+        for number, mixed in enumerate(answer.profiles, 1):
+            check.check_probabilities(table, mixed, number)
+        solution = [[list(map(str, chances)) for chances in mixed] for mixed in answer.profiles]
+        payoffs = [table.expected(mixed) for mixed in answer.profiles]
+        record = Record(exact=answer.claim != "approximate")
+        columns = record.columns
+        columns["solution"] = solution
+        columns["metric.claim"] = answer.claim
+        columns["metric.payoffs"] = [list(map(str, cell)) for cell in payoffs]
+        if len(table.cells) <= STORED_CELLS:
+            columns["metric.game"] = _as_json(table)
+        if not record.exact:
+            if answer.profiles:
+                gains = [_exploitability(table, mixed) for mixed in answer.profiles]
+                columns["metric.exploitability"] = max(gains)
+            return record
+        columns["metric.equilibria"] = len(solution)
+        if answer.claim in ("pure", "all"):
+            record.claims[PURE] = sorted(m for m in solution if all("1" in own for own in m))
+        if answer.claim == "all":
+            record.claims[ALL] = sorted(solution)
+        if answer.claim == "all" and len(table.shape) == 2:
+            columns["metric.continuum"] = bool(check.continua(solution))
+        if payoffs and len(table.shape) == 2 and table.constant_sum():
+            columns["value"] = float(payoffs[0][0])
+        return record
+
+    def check(
+        self, problem: Any, answer: Equilibria, record: Record, expected: Expected | None
+    ) -> bool:
+        table, profiles = problem.table, answer.profiles
+        if not record.exact:
+            return False
+        extreme = answer.claim == "all" and len(table.shape) == 2
+        for number, mixed in enumerate(profiles, 1):
+            check.check_equilibrium(table, mixed, number, extreme)
+        if len(set(map(repr, record.columns["solution"]))) < len(profiles):
+            raise WrongAnswer("an equilibrium is listed twice")
+        if answer.claim == "all" and not profiles:
+            raise WrongAnswer("no equilibrium is listed, but every finite game has one")
+        if PURE in record.claims:
+            listed = {pure for pure in map(check.as_pure, profiles) if pure is not None}
+            check.check_no_pure_one_is_missing(table, listed)
+        if expected:
+            compare(record, expected)
+        return bool(profiles) or answer.claim == "pure"
+
+    def show(self, problem: Any, row: Mapping[str, Any]) -> str:
+        return explain(problem.table, row)
+
+
+def _exploitability(table: Payoffs, mixed: Mixed) -> float:
+    return float(sum(table.regrets(player, mixed)[1] for player in range(len(table.shape))))
+
+
+def _as_json(table: Payoffs) -> dict[str, Any]:
+    def nested(profile: Profile) -> list[Any]:
+        if len(profile) == len(table.shape):
+            return list(map(str, table.cells[profile]))
+        return [nested((*profile, own)) for own in range(table.shape[len(profile)])]
+
+    return {
+        "players": list(table.players),
+        "strategies": list(map(list, table.strategies)),
+        "payoffs": nested(()),
+        "costs": table.costs,
+    }

@@ -1,0 +1,54 @@
+"""What a matrix game and its solvers define."""
+
+import functools
+from collections.abc import Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, ClassVar
+
+from searchyard.components import Problem, Searcher
+from searchyard.kinds.matrix.kind import MatrixKind
+from searchyard.kinds.matrix.nfg import nfg_text
+from searchyard.kinds.matrix.table import Payoffs, Profile
+
+
+class MatrixProblem(Problem):
+    """Set `strategies`, and define `payoff`."""
+
+    kind = MatrixKind()
+    strategies: Sequence[Sequence[str]]
+    """For each player, the names of its strategies."""
+    players: Sequence[str] = ()
+    """The players' names. By default Row and Column, or numbers where there are not two."""
+    costs: bool = False
+    """Whether the payoffs are costs, which players minimise."""
+
+    def payoff(self, profile: Profile) -> Sequence[int | Fraction]:
+        """What each player gets from `profile`, which holds each one's strategy, counted from 0."""
+        raise NotImplementedError(f"{type(self).__name__} must define payoff(profile)")
+
+    @functools.cached_property
+    def table(self) -> Payoffs:
+        """For solvers: the whole game, worked out on first use."""
+        return Payoffs(self.players, self.strategies, self.payoff, self.costs)
+
+    def write(self, file: Path) -> None:
+        """Save the game for Gambit. Raises ValueError unless `file` ends in `.nfg`."""
+        if file.suffix.lower() != ".nfg":
+            raise ValueError(f"cannot write {file}: give a matrix game a name that ends in .nfg.")
+        file.write_text(nfg_text(self.table, file.stem), encoding="utf-8")
+
+
+class MatrixSearcher(Searcher):
+    """`search` returns `Equilibria`. Long loops call `run.expand()`, so that limits stop them."""
+
+    fits: ClassVar[str | tuple[str, ...]] = "matrix"
+    counts_nodes = False
+    two_players: ClassVar[bool] = False
+    """Whether it fits only games of two players."""
+
+    def misfit(self, problem: Any) -> str | None:
+        count = len(problem.strategies)
+        if self.two_players and count != 2:
+            return f"it needs two players, and this game has {count}"
+        return None
