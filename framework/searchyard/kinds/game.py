@@ -222,6 +222,18 @@ class Game(Problem):
             skip -= 1
         raise ValueError("an unfinished game has no legal action")
 
+    def mobility(self, state: Any) -> float:
+        """Optional: the mover's number of moves less the other side's, in an unfinished game. By
+        default the other side's is its mean over the next positions."""
+        moves = replies = 0
+        for action in self.actions(state):
+            moves += 1
+            child = self.result(state, action)
+            if not self.is_over(child) and not self.moves_again(state, action):
+                for _ in self.actions(child):
+                    replies += 1
+        return moves - replies / moves
+
     def theorem(self) -> "Decision | None":
         """Optional: the answer for `start` without a search, where a theorem gives one."""
         return None
