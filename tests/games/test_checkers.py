@@ -124,7 +124,9 @@ def test_random_action_can_draw_each_move_once():
     state = game.start
     while not game.is_over(state):
         legal = game.actions(state)
-        draws = [SimpleNamespace(random=lambda count, n=n: n % count) for n in range(2 * len(legal))]
+        draws = [
+            SimpleNamespace(random=lambda count, n=n: n % count) for n in range(2 * len(legal))
+        ]
         assert Counter(game.random_action(state, run) for run in draws) == Counter(legal * 2)
         state = game.result(state, rng.choice(legal))
 

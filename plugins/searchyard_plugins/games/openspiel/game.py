@@ -29,9 +29,7 @@ class OpenSpiel(sy.Game):
             raise sy.ParameterError("game", str(error)) from None
         self.game: str = loaded.get_type().short_name
         self.start = Position(loaded.new_initial_state(), 1, self.game in BOARD_IS_ALL)
-        # dots_and_boxes declares returns from -1 to 1 even when it is asked for the margin.
-        margin = loaded.get_parameters().get("utility_margin", False)
-        self.scored = margin or loaded.max_utility() - loaded.min_utility() != 2
+        self.scored = loaded.max_utility() - loaded.min_utility() != 2
         self._latest = [(self.start, -1, self.start)]
 
     def is_over(self, state: Position) -> bool:
