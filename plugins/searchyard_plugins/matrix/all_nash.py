@@ -6,7 +6,7 @@ from typing import Any
 import searchyard as sy
 from searchyard_plugins.matrix import digits
 from searchyard_plugins.matrix.pivoting import positive, probabilities
-from searchyard_plugins.matrix.vertices import Polytope, Vertices, vertices_of
+from searchyard_plugins.matrix.vertices import Polytope, Vertices, add_vertices
 
 WORD_LABELS = 62
 
@@ -25,41 +25,32 @@ class AllNash(sy.MatrixSearcher):
 
     def prepare(self, game: sy.MatrixProblem, heuristic: None) -> None:
         rows, columns = game.table.shape
-        self.first = _polytope(game.table.matrix(1), first_label=0)
-        self.second = _polytope(game.table.matrix(0), first_label=rows)
-        if rows + columns > WORD_LABELS:
+        self.labels = rows + columns
+        self.polytopes = (
+            _polytope(game.table.matrix(1), first_label=0, mark=0),
+            _polytope(game.table.matrix(0), first_label=rows, mark=1 << self.labels),
+        )
+        vars(self).pop("python_only", None)
+        if self.labels > WORD_LABELS:
             self.python_only = f"the game has more than {WORD_LABELS} strategies"
-        elif max(self.first.places, self.second.places) > digits.MOST_PLACES:
+        elif max(polytope.places for polytope in self.polytopes) > digits.MOST_PLACES:
             self.python_only = "the game's determinants may be too large for floats"
-        elif self.python_only:
-            del self.python_only
 
     def search(self, game: sy.MatrixProblem, run: sy.Run) -> list[int]:
-        xs = vertices_of(self.first, run)
-        ys = vertices_of(self.second, run)
-        # Vertex 0 is the origin, which is no mixture.
-        run.metric("vertices", len(xs.supports) + len(ys.supports) - 2)
-        everything = (1 << (self.first.rows + self.first.columns)) - 1
-        degenerate = run.vector(0)
-        for y in range(len(ys.supports)):
-            if ys.degenerate[y]:
-                degenerate.append(y)
+        vertices = Vertices(run.index(0), run.vector(0), run.vector(0), run.vector(0))
+        vertices.starts.append(0)
+        second = 0
+        for polytope in self.polytopes:
+            second = len(vertices.supports)
+            add_vertices(vertices, polytope, run)
+        # Each polytope's first vertex is the origin, which is no mixture.
+        run.metric("vertices", len(vertices.supports) - 2)
         found = run.vector(0)
-        # In equilibrium, no strategy is both played and short of the best response.
-        for x in range(1, len(xs.supports)):
-            run.expand()
-            support = xs.supports[x]
-            if xs.degenerate[x]:
-                for y in range(len(ys.supports)):
-                    if not support & ys.supports[y]:
-                        _keep(found, xs, x, ys, y)
-                continue
-            for y in degenerate:
-                if not support & ys.supports[y]:
-                    _keep(found, xs, x, ys, y)
-            complement = ys.supports.find(everything ^ support)
-            if complement >= 0:
-                _keep(found, xs, x, ys, complement)
+        for number in _complementary(vertices, second, self.labels, run):
+            start, end = vertices.starts[number], vertices.starts[number + 1]
+            found.append(end - start)
+            for position in range(start, end):
+                found.append(vertices.coordinates[position])
         return found
 
     def conclude(self, game: sy.MatrixProblem, found: list[int]) -> sy.Equilibria:
@@ -68,24 +59,40 @@ class AllNash(sy.MatrixSearcher):
         return sy.Equilibria(sorted(pairs, reverse=True), "all")
 
 
-def _polytope(replies: list[list[int]], first_label: int) -> Polytope:
+def _polytope(replies: list[list[int]], first_label: int, mark: int) -> Polytope:
     rows, columns = len(replies), len(replies[0])
     # The objective leads back to the origin; the last entry is the tableau's scale.
     matrix = [[*row, 1] for row in positive(replies)] + [[1] * columns + [0]]
     entries = [entry for row in matrix for entry in row] + [1]
-    return Polytope(rows, columns, first_label, digits.split(entries), digits.places_for(matrix))
+    return Polytope(
+        rows, columns, first_label, mark, digits.split(entries), digits.places_for(matrix)
+    )
 
 
-def _keep(found: list[int], xs: Vertices, x: int, ys: Vertices, y: int) -> None:
-    """Note each vertex as a count of digits, then the digits."""
-    for vertices, number in ((xs, x), (ys, y)):
-        start, end = vertices.starts[number], vertices.starts[number + 1]
-        found.append(end - start)
-        for position in range(start, end):
-            found.append(vertices.coordinates[position])
+def _complementary(vertices: Vertices, second: int, labels: int, run: sy.Run) -> list[int]:
+    """Pair after pair in which no strategy is both played and short of a best response."""
+    supports, every_bit = vertices.supports, (2 << labels) - 1
+    pairs, degenerate = run.vector(0), run.vector(0)
+    for y in range(second, len(supports)):
+        if vertices.degenerate[y]:
+            degenerate.append(y)
+    for x in range(1, second):
+        run.expand()
+        # Two vertices that are not degenerate fit only if they share out all the labels.
+        exact_fit = -1 if vertices.degenerate[x] else supports.find(every_bit ^ supports[x])
+        if exact_fit >= 0:
+            pairs.append(x)
+            pairs.append(exact_fit)
+        for other in range(len(supports) - second if vertices.degenerate[x] else len(degenerate)):
+            y = second + other if vertices.degenerate[x] else degenerate[other]
+            if not supports[x] & supports[y]:
+                pairs.append(x)
+                pairs.append(y)
+    return pairs
 
 
 def _mixtures(found: list[int], shape: tuple[int, ...]) -> Iterator[list[Any]]:
+    """`found` holds each vertex as a count of digits, then the digits."""
     position, player = 0, 0
     while position < len(found):
         end = position + 1 + found[position]

@@ -23,6 +23,8 @@ class Polytope(NamedTuple):
     columns: int
     first_label: int
     """The label of variable 0. Labels count both players' strategies, and wrap around."""
+    mark: int
+    """A bit that tells its vertices' supports from the other polytope's."""
     tableau: list[int]
     """At the origin, as digits."""
     places: int
@@ -48,16 +50,14 @@ class Walk(NamedTuple):
     exact: digits.Stack
 
 
-def vertices_of(polytope: Polytope, run: sy.Run) -> Vertices:
+def add_vertices(found: Vertices, polytope: Polytope, run: sy.Run) -> None:
     walk = _at_origin(polytope, run)
-    found = Vertices(run.index(0), run.vector(0), run.vector(0), run.vector(0))
-    found.starts.append(0)
     path = run.vector((0, 0))
     column = 0
     while True:
         if column == 0:
             run.expand()
-            _note(found, walk, len(path), polytope.first_label)
+            _note(found, walk, len(path), polytope)
         if column < walk.columns:
             row = _row_to_child(walk, len(path), column)
             if row < 0:
@@ -70,7 +70,7 @@ def vertices_of(polytope: Polytope, run: sy.Run) -> Vertices:
             row, column = path.pop()
             following = column + 1
         else:
-            return found
+            return
         walk.basic[row], walk.nonbasic[column] = walk.nonbasic[column], walk.basic[row]
         column = following
 
@@ -160,13 +160,13 @@ def _pivot(walk: Walk, depth: int, row: int, column: int) -> None:
     entries[start + size + column], entries[top + 2 * size - 1] = scale, pivot
 
 
-def _note(found: Vertices, walk: Walk, depth: int, first_label: int) -> None:
+def _note(found: Vertices, walk: Walk, depth: int, polytope: Polytope) -> None:
     """Add the current vertex, unless another basis of it came first."""
     width, labels = walk.columns + 1, walk.rows + walk.columns
-    support, degenerate = 0, 0
+    support, degenerate = polytope.mark, 0
     for row in range(walk.rows):
         if walk.entries[depth * walk.size + row * width + walk.columns] > 0:
-            label = walk.basic[row] + first_label
+            label = walk.basic[row] + polytope.first_label
             support |= 1 << (label if label < labels else label - labels)
         else:
             degenerate = 1
