@@ -99,6 +99,9 @@ class Graph(sy.PathProblem):
     def cost(self, state: int, action: int) -> float:
         return self.costs[action]
 
+    def equal_costs(self) -> bool:
+        return self.network.equal_costs
+
     def reverse(self) -> Self:
         backward = self.at(self.goal)
         backward.goal = self.start
