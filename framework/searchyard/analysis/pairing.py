@@ -91,6 +91,11 @@ def chosen_metrics(runs: pd.DataFrame, metrics: str | Sequence[str] | None) -> l
     return wanted
 
 
+def check_baseline(runs: pd.DataFrame, baseline: str | None) -> None:
+    if baseline is not None and len(runs) and baseline not in (labels := set(runs["config"])):
+        raise SearchyardError(f"The baseline '{baseline}' did not run. {suggest(baseline, labels)}")
+
+
 def group_columns(runs: pd.DataFrame, group: str | Sequence[str] | None) -> list[str]:
     """Problems are never pooled, so `problem` leads whatever else is asked for."""
     extra = known_columns(runs, group, "group by") if group and len(runs) else []
@@ -183,6 +188,12 @@ class Paired:
             known = ~np.isnan(self.values(metric))
             shared &= known[:, known.any(axis=0)].all(axis=1)
         return shared
+
+    def baseline(self, chosen: str | None, metric: str) -> int:
+        """The chosen configuration's column, or else the first with a value of the metric."""
+        if chosen in self.configs:
+            return self.configs.index(chosen)
+        return int(np.argmax(~np.isnan(self.values(metric)).all(axis=0)))
 
     def instances(self) -> pd.DataFrame:
         """The first run of each instance."""

@@ -8,7 +8,6 @@ import pandas as pd
 
 from searchyard.analysis import pairing
 from searchyard.analysis.pairing import Floats
-from searchyard.errors import SearchyardError, suggest
 
 LEVEL = 0.05
 RESAMPLES = 2000
@@ -39,8 +38,7 @@ def ratios(
     """
     runs = pairing.distinguished(runs)
     keys, measures = pairing.group_columns(runs, group), pairing.chosen_metrics(runs, metrics)
-    if baseline is not None and len(runs) and baseline not in (labels := set(runs["config"])):
-        raise SearchyardError(f"The baseline '{baseline}' did not run. {suggest(baseline, labels)}")
+    pairing.check_baseline(runs, baseline)
     rows = []
     for key, part in pairing.groups(runs, keys):
         paired = pairing.contest(part)
@@ -57,7 +55,7 @@ def _against(
     measured = [int(place) for place in np.flatnonzero(~np.isnan(values).all(axis=0))]
     if not measured:
         return []
-    base = paired.configs.index(baseline) if baseline in paired.configs else measured[0]
+    base = paired.baseline(baseline, metric)
     rows = [
         {"metric": metric, "config": paired.configs[place], "baseline": paired.configs[base]}
         | paired_ratio(values[:, place], values[:, base], metric, seed)

@@ -1,0 +1,39 @@
+"""Reports: the results of analysis, laid out as a page and as files for a paper."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from pathlib import Path
+from types import ModuleType
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+def report(
+    runs: pd.DataFrame,
+    to: str | Path,
+    *,
+    baseline: str | None = None,
+    metrics: Sequence[str] | None = None,
+    group: Sequence[str] | None = None,
+    only: str | None = None,
+    plugins: Sequence[str | Path | ModuleType] = (),
+) -> Path:
+    """Write a report on `runs`, and return its path.
+
+    The suffix of `to` picks the format: `.html` is the page, `.md` and `.tex` hold the findings
+    and tables, `.csv` the summary, and `.pdf`, `.svg` and `.png` the figures. A directory gets
+    the page, and each table and figure in every format. `only` names one table or figure.
+    `baseline`, `metrics` and `group` override the spec's `report:` section, and `plugins` are
+    local files or modules that add sections.
+    """
+    # Plugins import this package for `Section`, which must not cost them pandas and Altair.
+    from searchyard.reporting import document, exports
+    from searchyard.reporting.options import Options
+
+    target = Path(to).expanduser()
+    write = exports.writer(target, only)
+    write(document.compose(runs, Options(baseline, metrics, group), plugins))
+    return target

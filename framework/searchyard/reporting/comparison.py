@@ -1,0 +1,114 @@
+"""The sections that every batch gets: coverage, effort, and each group's figures."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from searchyard import analysis
+from searchyard.analysis import pairing, significance
+from searchyard.reporting import distributions, findings, trends, wording
+from searchyard.reporting.options import Options
+from searchyard.reporting.sections import Figure, Section, Table
+
+MOST_GROUPS = 8
+
+_MEANS = (
+    "Geometric means on the common instances: those that every configuration of the group solved "
+    "in every repeat. Failures count under coverage and never as a time. A zero counts as 1, or "
+    "as a microsecond."
+)
+_RATIOS = (
+    "Geometric means of the ratio on the instances that both solved, with 95% bootstrap "
+    "intervals from low to high. p is from Wilcoxon's signed-rank test on the instances, with "
+    "Holm's correction within each group and metric. A verdict needs "
+    f"{significance.FEWEST_INSTANCES} instances and p < {significance.LEVEL}."
+)
+
+
+def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Iterator[Section]:
+    keys = pairing.group_columns(runs, options.group)
+    yield _coverage(summary, keys)
+    groups = [(key, pairing.contest(part)) for key, part in pairing.groups(runs, keys)]
+    groups = [(key, paired) for key, paired in groups if paired.configs]
+    if not groups:
+        return
+    metrics = pairing.chosen_metrics(runs, options.metrics)
+    ratios = analysis.ratios(runs, **options._asdict())
+    content: list[str | Table | Figure] = list(_effort_tables(summary, ratios, keys, metrics))
+    if len(groups) > MOST_GROUPS:
+        content.append(f"Figures follow for the first {MOST_GROUPS} of {len(groups):,} groups.")
+    told, drawn = [], []
+    for key, paired in groups[:MOST_GROUPS]:
+        name = wording.group_name(key)
+        leading = metrics if options.metrics else _leading_metrics(paired)
+        told += findings.effort(name, paired, leading, ratios[_of_group(ratios, key)])
+        figures = [
+            replace(figure, title=f"{figure.title}: {name}") if len(groups) > 1 else figure
+            for figure in _figures(paired, leading, options.baseline)
+        ]
+        drawn += figures
+    if content or drawn:
+        yield Section("Effort", [*content, *drawn], told)
+
+
+def _of_group(frame: pd.DataFrame, key: dict[str, object]) -> "np.typing.NDArray[np.bool_]":
+    same = [frame[k].isna() if pd.isna([v])[0] else frame[k].isin([v]) for k, v in key.items()]
+    return np.asarray(np.all(same, axis=0))
+
+
+def _coverage(summary: pd.DataFrame, keys: list[str]) -> Section:
+    causes = [name for name in ("unsolvable", *pairing.FAILURES, "disputed") if summary[name].any()]
+    frame = summary[[*keys, "config", "runs", "solved", *causes]]
+    # Rounded down, so that one failure in thousands does not read as 100.
+    frame = frame.assign(**{"coverage %": np.floor(1000 * summary["coverage"] + 1e-9) / 10})
+    caption = "Runs by status. Coverage counts those solved and those proved unsolvable."
+    table = Table("Coverage", frame, caption)
+    return Section("Coverage", [table], findings.coverage(summary, keys))
+
+
+def _effort_tables(
+    summary: pd.DataFrame, ratios: pd.DataFrame, keys: list[str], metrics: list[str]
+) -> Iterator[Table]:
+    means = summary[summary["common"].notna()].reset_index(drop=True)
+    if metrics:
+        by_group = means[metrics].groupby(pairing.codes(means, keys))
+        lowest = means[metrics].eq(by_group.transform("min")) & (by_group.transform("nunique") > 1)
+        frame = means[list(dict.fromkeys([*keys, "config", "common", *metrics]))]
+        marked = lowest.reindex(columns=frame.columns, fill_value=False)
+        yield Table("Mean effort", frame, f"{_MEANS} The lowest is in bold.", marked)
+    # Below the fewest instances, a ratio adds nothing to the means.
+    if (ratios["instances"] >= significance.FEWEST_INSTANCES).any():
+        frame = ratios.drop(columns="p").rename(columns={"p_holm": "p"})
+        yield Table("Ratios to the baseline", frame, _RATIOS)
+
+
+def _leading_metrics(paired: pairing.Paired) -> list[str]:
+    """One count of nodes, as the field quotes it, and the time where it means something."""
+    is_game = pairing.column(paired.runs, "kind").isin(["game"]).all()
+    counts = ["generated", "expanded"] if is_game else ["expanded", "generated"]
+    seconds = paired.values("seconds")
+    seconds = seconds[~np.isnan(seconds)]
+    timed = len(seconds) > 0 and np.quantile(seconds, 0.75) >= pairing.SHORTEST_TIME
+    return pairing.present(paired.runs, counts)[:1] + ["seconds"] * bool(timed)
+
+
+def _figures(
+    paired: pairing.Paired, metrics: Sequence[str], baseline: str | None
+) -> Iterator[Figure]:
+    metrics = [metric for metric in metrics if not np.isnan(paired.values(metric)).all()]
+    if not metrics:
+        return
+    yield from trends.by_instance(paired, metrics[0])
+    yield from trends.by_parameter(paired, metrics[0])
+    if (pairing.numbers(paired.runs, "relative_cost") > 1).any():
+        yield from trends.by_parameter(paired, "relative_cost")
+    if paired.shape[0] < significance.FEWEST_INSTANCES:
+        yield from (distributions.each_instance(paired, metric) for metric in metrics)
+        return
+    for metric in metrics:
+        yield distributions.cactus(paired.runs, metric)
+        if len(paired.configs) > 1:
+            yield distributions.profile(paired.runs, metric)
+    yield from distributions.pairs(paired, metrics[0], baseline)

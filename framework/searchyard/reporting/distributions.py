@@ -1,0 +1,138 @@
+"""Figures of how effort is spread over one group's instances."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from searchyard import analysis
+from searchyard.analysis import pairing
+from searchyard.reporting import style, wording
+from searchyard.reporting.sections import Figure
+
+MOST_POINTS = 1200
+"""For one chart. More would not be told apart, and would make the page large and slow."""
+MOST_PAIRS = 6
+
+
+def cactus(runs: pd.DataFrame, metric: str) -> Figure:
+    words = wording.column_name(metric)
+    steps = analysis.cactus(runs, metric=metric).rename(columns={metric: "within"})
+    x = alt.X("within:Q", title=wording.capitalised(words), scale=alt.Scale(type="log"))
+    y = alt.Y("solved:Q", title="Instances solved", axis=alt.Axis(tickMinStep=1, tickCount=6))
+    caption = "The instances that each configuration solved within a given effort."
+    return Figure(f"Cactus plot of {words}", _curves(steps, "within", "solved", x, y), caption)
+
+
+def profile(runs: pd.DataFrame, metric: str) -> Figure:
+    words = wording.column_name(metric)
+    steps = analysis.profile(runs, metric=metric)
+    scale = alt.Scale(type="log", domain=[1, max(2, 1.2 * steps["factor"].max())])
+    x = alt.X("factor:Q", title=f"{wording.capitalised(words)}, over the fewest", scale=scale)
+    y = alt.Y("share:Q", title="Instances solved", scale=alt.Scale(domain=[0, 1]))
+    chart = _curves(steps, "factor", "share", x, y.axis(format="%", tickCount=5))
+    caption = "The share of instances solved within a factor of the best configuration on each."
+    return Figure(f"Performance profile of {words}", chart, caption)
+
+
+def _curves(steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y) -> alt.LayerChart:
+    steps = steps.drop_duplicates(["config", across], keep="last")
+    each = max(12, MOST_POINTS // steps["config"].nunique())
+    curves = steps.groupby("config", sort=False)
+    points = pd.concat(
+        curve.iloc[np.unique(np.linspace(0, len(curve) - 1, each).round().astype(int))]
+        for _, curve in curves
+    )
+    points = points.assign(instance=wording.instance_names(points))
+    points = points[["config", "instance", across, up]]
+    # Each curve rises from nothing, and runs on level to the right edge.
+    rises = curves.head(1).assign(**{up: 0})[["config", across, up]]
+    ends = curves.tail(1).assign(**{across: 1.2 * steps[across].max()})[["config", across, up]]
+    drawn = pd.concat([rises, points, ends], ignore_index=True).reset_index(names="order")
+    base = alt.Chart(drawn).encode(x=x, y=y, color="config:N")
+    lines = base.mark_line(interpolate="step-after", strokeWidth=1.8)
+    tips = [alt.Tooltip(f"{name}:Q", format=",.6~g") for name in (across, up)]
+    targets = base.mark_circle(opacity=0, size=70).transform_filter("isValid(datum.instance)")
+    return lines.encode(strokeDash="config:N", order="order:Q") + targets.encode(
+        tooltip=["config:N", "instance:N", *tips], color=alt.value("black")
+    )
+
+
+def pairs(paired: pairing.Paired, metric: str, baseline: str | None) -> Iterator[Figure]:
+    """A log-log scatter plot for each configuration against the baseline."""
+    values = paired.values(metric)
+    # One that solved nothing still has a place at the edge; one without this metric has none.
+    shown = np.flatnonzero(~np.isnan(values).all(axis=0) | ~paired.solved.any(axis=0))
+    base = paired.baseline(baseline, metric)
+    if base not in shown:
+        return
+    rivals = [int(place) for place in shown if place != base]
+    for place in rivals[:MOST_PAIRS]:
+        both = [base, place]
+        known = paired.ran[:, both] & (~paired.solved[:, both] | ~np.isnan(values[:, both]))
+        points = pd.DataFrame(values[:, both], columns=["x", "y"])
+        points["instance"] = wording.instance_names(paired.instances()).to_numpy()
+        points = points[known.all(axis=1)]
+        if points[["x", "y"]].notna().any(axis=None):
+            note = f" Only {MOST_PAIRS} of the {len(rivals)} pairs are drawn."
+            last = len(rivals) > MOST_PAIRS and place == rivals[MOST_PAIRS - 1]
+            yield _pair(points, paired.configs[base], paired.configs[place], metric, note * last)
+
+
+def _pair(points: pd.DataFrame, baseline: str, config: str, metric: str, note: str) -> Figure:
+    words = wording.column_name(metric)
+    caption = (
+        f"{wording.capitalised(words)} on each instance; below the diagonal, {config} needs less."
+    )
+    if len(points) > MOST_POINTS:
+        caption += f" A random {MOST_POINTS:,} of the {len(points):,} instances are drawn."
+        points = points.sample(MOST_POINTS, random_state=0)
+    known = points[["x", "y"]].to_numpy()
+    low, high = (np.nanmin(known), np.nanmax(known)) if np.isfinite(known).any() else (1, 1)
+    margin = max(1.3, (high / low) ** 0.04)
+    unsolved, edge = bool(np.isnan(known).any()), high * margin**2
+    scale = alt.Scale(type="log", domain=[low / margin, (edge if unsolved else high) * margin])
+    x, y = alt.X("x:Q", title=baseline, scale=scale), alt.Y("y:Q", title=config, scale=scale)
+    texts = {f"{a}_text": points[a].map(wording.cell).replace("", "unsolved") for a in ("x", "y")}
+    dots = alt.Chart(points.fillna({"x": edge, "y": edge}).assign(config=config, **texts))
+    tips = [alt.Tooltip("x_text:N", title="across"), alt.Tooltip("y_text:N", title="up")]
+    guide = alt.Chart(pd.DataFrame({"x": [low / margin, high * margin]}).assign(y=lambda f: f["x"]))
+    layers = [guide.mark_line(color="#999", strokeWidth=1).encode(x=x, y=y)]
+    if unsolved:
+        caption += " Unsolved instances lie on the dashed edges."
+        corner = {"x": [low / margin, edge, edge], "y": [edge, edge, low / margin], "n": [0, 1, 2]}
+        edges = alt.Chart(pd.DataFrame(corner)).encode(x=x, y=y)
+        layers += [
+            edges.mark_line(color="#999", strokeWidth=1, strokeDash=[4, 3]).encode(order="n:Q"),
+            edges.transform_filter("datum.n == 0")
+            .mark_text(align="left", dx=4, dy=-7, color="#555", fontSize=10)
+            .encode(text=alt.value("unsolved")),
+        ]
+    layers.append(
+        dots.mark_circle(size=34 if len(points) < 300 else 14, opacity=0.65).encode(
+            x=x, y=y, color=alt.Color("config:N", legend=None), tooltip=["instance:N", *tips]
+        )
+    )
+    chart = alt.layer(*layers).properties(width=style.HEIGHT + 30, height=style.HEIGHT + 30)
+    return Figure(f"{config} against {baseline}", chart, caption + note)
+
+
+def each_instance(paired: pairing.Paired, metric: str) -> Figure:
+    """For a group with too few instances to make curves of."""
+    words, values = wording.column_name(metric), paired.values(metric)
+    rows, places = np.nonzero(~np.isnan(values))
+    points = pd.DataFrame({"config": np.array(paired.configs)[places], "x": values[rows, places]})
+    points["instance"] = wording.instance_names(paired.instances()).to_numpy()[rows]
+    chart = (
+        alt.Chart(points, height=alt.Step(22), width=style.WIDTH - 100)
+        .mark_circle(size=60, opacity=0.8)
+        .encode(
+            x=alt.X("x:Q", title=wording.capitalised(words), scale=alt.Scale(type="log")),
+            y=alt.Y("config:N", title=None, sort=paired.configs, axis=alt.Axis(grid=True)),
+            color=alt.Color("config:N", legend=None),
+            tooltip=["config:N", "instance:N", alt.Tooltip("x:Q", title=words, format=",.6~g")],
+        )
+    )
+    title = f"{wording.capitalised(words)} on each instance"
+    return Figure(title, chart, "Each dot is a solved instance.")

@@ -1,0 +1,128 @@
+"""Put a report together, ready for any format."""
+
+import re
+import shlex
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+import pandas as pd
+
+from searchyard import analysis
+from searchyard.analysis import pairing
+from searchyard.registry import installed
+from searchyard.reporting import comparison, style
+from searchyard.reporting.options import Options, settle
+from searchyard.reporting.sections import Figure, Section, Table
+
+MOST_FINDINGS = 3
+"""From one section: the top of the page is for a few sentences."""
+_GRAVE = ("partial", "wrong", "disputed", "error")
+
+
+@dataclass
+class Document:
+    title: str
+    batches: Sequence[Mapping[str, Any]]
+    commands: list[str]
+    alerts: list[str]
+    """What makes the results incomplete or doubtful."""
+    findings: list[str]
+    cautions: list[str]
+    sections: list[Section]
+    """Their figures' charts are finished Vega-Lite specifications."""
+    names: dict[Table | Figure, str]
+    runs: pd.DataFrame
+    summary: pd.DataFrame
+
+
+def compose(
+    runs: pd.DataFrame, given: Options, plugins: Sequence[str | Path | ModuleType]
+) -> Document:
+    batches = runs.attrs.get("batches", [])
+    caveats = analysis.caveats(runs)
+    grave = caveats["cause"].isin(_GRAVE)
+    alerts, cautions = list(caveats["message"][grave]), list(caveats["message"][~grave])
+    if len(runs) < (stored := sum(batch["finished"] for batch in batches)):
+        cautions.append(f"This report covers a selection: {len(runs):,} of {stored:,} runs.")
+    runs = pairing.distinguished(runs)
+    rated = analysis.path_quality(runs)
+    options, unmet = settle(given, rated, batches)
+    summary = analysis.summarize(rated, metrics=options.metrics, group=options.group)
+    sections = []
+    if len(runs):
+        registry = installed().extended(plugins)
+        configs = list(dict.fromkeys([*runs["config"], *pairing.column(runs, "opponent").dropna()]))
+        sections = [_finished(s, configs) for s in comparison.sections(rated, options, summary)]
+        shared = runs.copy()
+        shared.attrs["group"] = list(pairing.group_columns(rated, options.group))[1:]
+        for section in registry.report_sections(shared):
+            try:
+                sections.append(_finished(section, configs))
+            except Exception as error:
+                cautions.append(f"A plugin's section is left out: {type(error).__name__}: {error}")
+    else:
+        alerts.append("There are no runs to report on.")
+    titles = [batch["name"] for batch in batches] or pairing.column(runs, "experiment").dropna()
+    return Document(
+        title=", ".join(dict.fromkeys(titles)) or "Results",
+        batches=batches,
+        commands=_commands(batches, given, plugins),
+        alerts=alerts,
+        findings=[text for section in sections for text in section.findings[:MOST_FINDINGS]],
+        cautions=[*cautions, *unmet],
+        sections=sections,
+        names=dict(_names(sections)),
+        runs=rated,
+        summary=summary,
+    )
+
+
+def _finished(section: Section, configs: Sequence[str]) -> Section:
+    if not isinstance(section, Section):
+        raise TypeError(f"the hook must yield searchyard.Section, not {type(section).__name__}")
+    content: list[str | Table | Figure] = []
+    for part in _listed(section.content):
+        if isinstance(part, Figure):
+            part = replace(part, chart=style.styled(part.chart, configs))
+        elif isinstance(part, Table):
+            if not isinstance(part.frame, pd.DataFrame):
+                raise TypeError(f"the table '{part.title}' must hold a DataFrame")
+            if part.marked is not None and part.marked.shape != part.frame.shape:
+                raise ValueError(f"`marked` must have the shape of the table '{part.title}'")
+        elif not isinstance(part, str):
+            kind = type(part).__name__
+            raise TypeError(f"'{section.title}' may hold text, Table and Figure, but not {kind}")
+        content.append(part)
+    return replace(section, content=content, findings=_listed(section.findings))
+
+
+def _listed(parts: Any) -> list[Any]:
+    return [parts] if isinstance(parts, str | Table | Figure) else list(parts)
+
+
+def _names(sections: Sequence[Section]) -> Iterator[tuple[Table | Figure, str]]:
+    """A name for each table and figure that is safe as a file's and as an anchor."""
+    taken = set()
+    for part in (part for section in sections for part in section.content):
+        if not isinstance(part, str):
+            stem = "-".join(re.findall("[a-z0-9]+", part.title.lower()))[:90] or "untitled"
+            name, number = stem, 1
+            while name in taken:
+                number += 1
+                name = f"{stem}-{number}"
+            taken.add(name)
+            yield part, name
+
+
+def _commands(
+    batches: Sequence[Mapping[str, Any]], given: Options, plugins: Sequence[str | Path | ModuleType]
+) -> list[str]:
+    commands = [batch["command"] for batch in batches if batch.get("command")]
+    if batches and all(batch.get("directory") for batch in batches):
+        words = [shlex.quote(str(batch["directory"])) for batch in batches] + given.flags()
+        words += [f"--plugin={shlex.quote(str(p))}" for p in plugins if isinstance(p, str | Path)]
+        commands.append(f"searchyard report {' '.join(words)}")
+    return commands

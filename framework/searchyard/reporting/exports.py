@@ -1,0 +1,157 @@
+"""Write a report in the format that its path asks for."""
+
+import json
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any
+
+import vl_convert
+
+from searchyard.errors import SearchyardError, suggest
+from searchyard.reporting import page, style, tables
+from searchyard.reporting.document import Document
+from searchyard.reporting.sections import Figure, Table
+
+FIGURE_SUFFIXES = (".pdf", ".svg", ".png")
+TABLE_SUFFIXES = (".tex", ".md", ".csv")
+_ROWS_ON_A_PAGE = 40
+
+_PREAMBLE = r"""\documentclass{article}
+\usepackage{booktabs}
+\usepackage{graphicx}
+\setlength{\parindent}{0pt}
+\setlength{\parskip}{1ex}
+\newsavebox{\tablebox}
+\begin{document}
+"""
+_FITTED = r"\ifdim\wd\tablebox>\linewidth\resizebox{\linewidth}{!}{\usebox{\tablebox}}"
+_FITTED += r"\else\usebox{\tablebox}\fi"
+
+
+def writer(target: Path, only: str | None) -> Callable[[Document], None]:
+    """Check the request before any work is done, and return what carries it out."""
+    suffix = "" if target.is_dir() else target.suffix.lower()
+    if suffix not in ("", ".html", *FIGURE_SUFFIXES, *TABLE_SUFFIXES):
+        known = ", ".join((".html", *FIGURE_SUFFIXES, *TABLE_SUFFIXES))
+        raise SearchyardError(
+            f"{target}: a report cannot be a '{suffix}' file. Use {known}, or a directory."
+        )
+    if only is not None and suffix in ("", ".html"):
+        raise SearchyardError(
+            f"{target}: one figure is written as {', '.join(FIGURE_SUFFIXES)}, and one table as "
+            f"{', '.join(TABLE_SUFFIXES)}. Name such a file."
+        )
+
+    def write(document: Document) -> None:
+        if not suffix:
+            _fill(target, document)
+        elif only is None:
+            _save(target, _whole(document, suffix))
+        else:
+            _save(target, _single(_named(document, only, suffix), suffix))
+
+    return write
+
+
+def _save(path: Path, contents: str | bytes) -> None:
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(
+            contents.encode(errors="replace") if isinstance(contents, str) else contents
+        )
+    except OSError as error:
+        raise SearchyardError(f"{path} cannot be written: {error.strerror}.") from None
+
+
+def _fill(directory: Path, document: Document) -> None:
+    _save(directory / "report.html", page.render(document))
+    for part, name in document.names.items():
+        is_table = isinstance(part, Table)
+        folder = directory / ("tables" if is_table else "figures")
+        for suffix in TABLE_SUFFIXES if is_table else FIGURE_SUFFIXES:
+            _save(folder / f"{name}{suffix}", _single(part, suffix))
+
+
+def _named(document: Document, name: str, suffix: str) -> Table | Figure:
+    wanted = Table if suffix in TABLE_SUFFIXES else Figure
+    parts = {known: part for part, known in document.names.items() if isinstance(part, wanted)}
+    if name not in parts:
+        what = wanted.__name__.lower()
+        raise SearchyardError(f"The report has no {what} '{name}'. {suggest(name, parts)}")
+    return parts[name]
+
+
+def _single(part: Table | Figure, suffix: str) -> str | bytes:
+    if isinstance(part, Figure):
+        return _picture(part.title, part.chart, suffix)
+    if suffix == ".csv":
+        return tables.csv(part.frame)
+    return tables.latex(part) if suffix == ".tex" else tables.markdown(part)
+
+
+def _whole(document: Document, suffix: str) -> str | bytes:
+    if suffix == ".html":
+        return page.render(document)
+    if suffix == ".csv":
+        return tables.csv(document.summary)
+    if suffix == ".md":
+        return "\n\n".join(_markdown(document)) + "\n"
+    if suffix == ".tex":
+        return _PREAMBLE + "\n\n".join(_latex(document)) + "\n\\end{document}\n"
+    return _picture(document.title, _sheet(document), suffix)
+
+
+def _picture(title: str, spec: dict[str, Any], suffix: str) -> str | bytes:
+    try:
+        # No base URL is allowed: a chart's data are inline, and exporting fetches nothing.
+        svg = vl_convert.vegalite_to_svg(json.dumps(spec), allowed_base_urls=[])
+        if suffix == ".png":
+            return vl_convert.svg_to_png(svg, ppi=300)
+        return vl_convert.svg_to_pdf(svg) if suffix == ".pdf" else svg
+    except ValueError as error:
+        raise SearchyardError(f"'{title}' cannot be drawn: {error}") from None
+
+
+def _sheet(document: Document) -> dict[str, Any]:
+    """Every figure in one picture."""
+    figures = [part for part in document.names if isinstance(part, Figure)]
+    if not figures:
+        raise SearchyardError("This report has no figures. Write it as .html, .md or .tex.")
+    datasets, views = {}, []
+    for figure in figures:
+        view = {k: v for k, v in figure.chart.items() if k not in ("$schema", "config")}
+        datasets |= view.pop("datasets", {})
+        views.append(view | {"title": {"text": figure.title, "anchor": "start", "limit": 420}})
+    apart = dict.fromkeys(["color", "shape", "strokeDash", "size", "opacity"], "independent")
+    layout = {"columns": 3, "spacing": 40, "resolve": {"scale": apart}, "config": style.THEME}
+    return {"concat": views, "datasets": datasets, **layout}
+
+
+def _opening(document: Document) -> list[str]:
+    return [*document.alerts, *document.findings, *document.cautions]
+
+
+def _markdown(document: Document) -> Iterator[str]:
+    text = tables.markdown_text
+    yield f"# {text(document.title)}"
+    yield "\n".join(f"- {text(sentence)}" for sentence in _opening(document))
+    for section in document.sections:
+        if any(isinstance(part, Table) for part in section.content):
+            yield f"## {text(section.title)}"
+            for part in section.content:
+                if isinstance(part, Table):
+                    yield f"### {text(part.title)}\n\n{tables.markdown(part)}\n{text(part.caption)}"
+                elif isinstance(part, str):
+                    yield text(part)
+
+
+def _latex(document: Document) -> Iterator[str]:
+    text = tables.latex_text
+    yield rf"\section*{{{text(document.title)}}}"
+    yield from map(text, _opening(document))
+    for table in (part for part in document.names if isinstance(part, Table)):
+        yield rf"\subsection*{{{text(table.title)}}}"
+        for first in range(0, len(table.frame), _ROWS_ON_A_PAGE):
+            tabular = tables.latex(table, slice(first, first + _ROWS_ON_A_PAGE))
+            yield f"\\sbox{{\\tablebox}}{{%\n{tabular.rstrip()}}}\n{_FITTED}"
+        yield text(table.caption)

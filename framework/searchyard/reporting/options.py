@@ -1,0 +1,51 @@
+"""What to compare: the caller's choice, or else the spec's."""
+
+import shlex
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import pandas as pd
+
+from searchyard.analysis import pairing
+from searchyard.errors import SearchyardError
+
+
+class Options(NamedTuple):
+    baseline: str | None = None
+    metrics: Sequence[str] | None = None
+    group: Sequence[str] | None = None
+
+    def check(self, runs: pd.DataFrame) -> None:
+        pairing.check_baseline(runs, self.baseline)
+        pairing.chosen_metrics(runs, self.metrics)
+        pairing.group_columns(runs, self.group)
+
+    def flags(self) -> list[str]:
+        """The same choice, as `searchyard report` takes it."""
+        chosen = {"baseline": self.baseline, "metric": self.metrics, "group": self.group}
+        return [
+            f"--{flag}={shlex.quote(value)}"
+            for flag, values in chosen.items()
+            for value in ([values] if isinstance(values, str) else values or ())
+        ]
+
+
+def settle(
+    given: Options, runs: pd.DataFrame, batches: Sequence[Mapping[str, Any]]
+) -> tuple[Options, list[str]]:
+    """Fill the gaps from the specs, with a message for each of their choices that cannot be met.
+
+    Those are no errors, since a partial or filtered batch may lack what its spec names.
+    """
+    given.check(runs)
+    messages = []
+    for batch in batches:
+        for name, value in (batch.get("report") or {}).items():
+            if name in Options._fields and value and getattr(given, name) is None:
+                try:
+                    Options(**{name: value}).check(runs)
+                except SearchyardError as error:
+                    messages.append(f"The spec's report.{name} is not used. {error}")
+                else:
+                    given = given._replace(**{name: value})
+    return given, messages

@@ -1,0 +1,132 @@
+"""Figures of a metric against solution depth, or against a parameter that varies."""
+
+from collections.abc import Iterator
+
+import altair as alt
+import numpy as np
+import pandas as pd
+
+from searchyard.analysis import pairing
+from searchyard.analysis.pairing import Floats
+from searchyard.reporting import wording
+from searchyard.reporting.sections import Figure
+
+MOST_VALUES = 40
+MOST_PARAMETERS = 3
+
+
+def varying(runs: pd.DataFrame, *prefixes: str) -> list[str]:
+    """The parameters that take more than one value."""
+    names = [name for name in runs.columns if name.startswith(prefixes)]
+    return [name for name in names if runs[name].nunique() > 1]
+
+
+def _numeric(runs: pd.DataFrame, names: list[str]) -> list[str]:
+    return [name for name in names if runs[name].dtype.kind in "iuf"][:MOST_PARAMETERS]
+
+
+def by_instance(paired: pairing.Paired, metric: str) -> Iterator[Figure]:
+    """One figure for each number that tells the instances apart."""
+    instances = paired.instances()
+    depth = pairing.numbers(instances, "solution_depth")
+    for name in ["solution_depth", *_numeric(instances, varying(instances, "problem."))]:
+        across = pairing.numbers(instances, name)
+        repeats_depth = name != "solution_depth" and np.array_equal(across, depth, equal_nan=True)
+        if len(np.unique(across[np.isfinite(across)])) > 1 and not repeats_depth:
+            yield from _by_instance(paired, metric, wording.column_name(name), across)
+
+
+def _by_instance(paired: pairing.Paired, metric: str, name: str, x: Floats) -> Iterator[Figure]:
+    known = np.isfinite(x)
+    bins = x[known]
+    caption = "Geometric means, drawn only where a configuration solved every instance."
+    if len(np.unique(bins)) > MOST_VALUES:
+        bins = pd.Series(bins).rank(method="min", pct=True).mul(MOST_VALUES / 2).round().to_numpy()
+        caption += " Neighbouring values are pooled."
+    values = paired.values(metric)
+    cells = pd.DataFrame(np.log(values[known])).groupby(bins)
+    failed = pd.DataFrame((paired.ran & ~paired.solved)[known]).groupby(bins).any().to_numpy()
+    means, counts = np.exp(cells.mean().to_numpy()), cells.count().to_numpy()
+    rows, places = np.nonzero(~failed & (counts > 0))
+    points = pd.DataFrame(
+        {
+            "config": np.array(paired.configs)[places],
+            "x": pd.Series(x[known]).groupby(bins).mean().to_numpy()[rows],
+            "y": means[rows, places],
+            "instances": counts[rows, places],
+        }
+    )
+    if points["x"].nunique() > 1:
+        base = _axes(points, name, metric).encode(color="config:N")
+        lines = base.mark_line(strokeWidth=1.6).encode(color=alt.Color("config:N", legend=None))
+        dots = base.mark_point(filled=True, size=40, opacity=1).encode(shape="config:N")
+        chart = (lines + dots).resolve_scale(color="independent", shape="independent")
+        yield Figure(_title(metric, name), chart, caption)
+
+
+def by_parameter(paired: pairing.Paired, metric: str) -> Iterator[Figure]:
+    """One figure for each number that is swept on a searcher or a heuristic."""
+    parameters = varying(paired.runs, "searcher.", "heuristic.")
+    configs = paired.runs.drop_duplicates("config").reset_index(drop=True)
+    for name in _numeric(configs, parameters):
+        points = pd.DataFrame({"config": paired.configs, "x": pairing.numbers(configs, name)})
+        points["line"] = _families(configs, name, parameters)
+        values = paired.values(metric)
+        points = points[np.isfinite(points["x"]) & ~np.isnan(values).all(axis=0)]
+        points = points[points.groupby("line")["x"].transform("nunique") > 1]
+        values = values[:, points.index]
+        values = values[~np.isnan(values).any(axis=1)]
+        if not values.size:
+            continue
+        points = points.assign(y=np.exp(np.log(values).mean(axis=0)), instances=len(values))
+        legend = alt.Legend(title=None, columns=1)
+        base = _axes(points, wording.column_name(name), metric)
+        # Colours stand for configurations, and a line here runs through several.
+        lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail="line:N")
+        dots = base.mark_point(filled=True, size=60, opacity=1, color="#444").encode(
+            shape=alt.Shape("line:N", legend=legend, sort=None),
+            color=alt.Color("config:N", legend=None),
+        )
+        common = wording.count(len(values), "instance")
+        caption = f"Geometric means on the {common} that all these configurations solved."
+        yield Figure(_title(metric, wording.column_name(name)), lines + dots, caption)
+
+
+def _families(configs: pd.DataFrame, swept: str, parameters: list[str]) -> list[str]:
+    """Name each configuration by all that tells it from the others, but for the swept number."""
+    names = configs[pairing.present(configs, ["searcher", "heuristic"])].astype("string")
+    labels = pd.Series([" + ".join(row.dropna()) for _, row in names.iterrows()])
+    in_sweep = configs[swept].notna()
+    for name in (*parameters, *pairing.present(configs, ["engine"])):
+        differs = configs[name].where(in_sweep).groupby(labels).transform("nunique") > 1
+        if name != swept and differs.any():
+            detail = f", {wording.column_name(name)} " + configs[name].astype(object).map(
+                wording.cell
+            )
+            labels = labels.mask(differs & configs[name].notna(), labels + detail)
+    return list(labels)
+
+
+def _title(metric: str, name: str) -> str:
+    return f"{wording.capitalised(wording.column_name(metric))} against {name}"
+
+
+def _axes(points: pd.DataFrame, name: str, metric: str) -> alt.Chart:
+    words, across = wording.column_name(metric), points["x"]
+    spread_out = across.min() > 0 and across.max() >= 100 * across.min()
+    x = alt.X("x:Q", title=wording.capitalised(name))
+    if spread_out and across.median() < across.max() / 5:
+        x = x.scale(type="log")
+    else:
+        whole = (across == across.round()).all()
+        x = x.scale(zero=False, nice=False, padding=10).axis(tickMinStep=1 if whole else 0)
+    scale = alt.Scale(zero=False, padding=8) if metric == "relative_cost" else alt.Scale(type="log")
+    tips = [
+        alt.Tooltip("x:Q", title=name, format=",.6~g"),
+        alt.Tooltip("y:Q", title=words, format=",.6~g"),
+    ]
+    return alt.Chart(points).encode(
+        x=x,
+        y=alt.Y("y:Q", title=wording.capitalised(words), scale=scale),
+        tooltip=["config:N", *tips, "instances:Q"],
+    )

@@ -1,0 +1,78 @@
+"""Numbers, columns and groups as a reader sees them."""
+
+import json
+import math
+from collections.abc import Mapping
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+_METRICS = {
+    "expanded": "nodes expanded",
+    "generated": "nodes generated",
+    "cpu_seconds": "CPU seconds",
+    "setup_seconds": "seconds of set-up",
+    "peak_memory": "peak memory in bytes",
+}
+
+
+def number(value: float) -> str:
+    """Three significant digits, or every digit before the point."""
+    if math.isinf(value):
+        return "∞" if value > 0 else "-∞"
+    if 99.95 <= abs(value) < 1e15:
+        return f"{value:,.0f}"
+    if 0 < abs(value) < 1e-6 or abs(value) >= 1e15:
+        return f"{value:.1e}"
+    if value == round(value):
+        return f"{value:.0f}"
+    decimals = 2 - math.floor(math.log10(abs(float(f"{value:.3g}"))))
+    return f"{value:.{decimals}f}"
+
+
+def cell(value: Any) -> str:
+    if isinstance(value, list | tuple | dict):
+        return json.dumps(value, ensure_ascii=False, default=str)
+    if pd.isna(value) is True:
+        return ""
+    if isinstance(value, bool | np.bool_):
+        return "yes" if value else "no"
+    if isinstance(value, Integral):
+        return f"{value:,}"
+    return number(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def sort_key(value: Any) -> str | None:
+    """A number as JavaScript reads it; None for anything else."""
+    if isinstance(value, bool) or not isinstance(value, Real) or math.isnan(value):
+        return None
+    return repr(float(value)).replace("inf", "Infinity")
+
+
+def count(amount: int, noun: str) -> str:
+    return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def column_name(name: str) -> str:
+    """A column in words: `nodes expanded`, or `depth` for `problem.depth`."""
+    return _METRICS.get(name) or name.split(".", 1)[-1].replace("_", " ")
+
+
+def group_name(key: Mapping[str, Any]) -> str:
+    details = [
+        str(value) if name == "suite" else f"{column_name(name)} {cell(value)}"
+        for name, value in key.items()
+        if name != "problem" and not pd.isna(value)
+    ]
+    return f"{key['problem']} ({', '.join(details)})" if details else str(key["problem"])
+
+
+def instance_names(runs: pd.DataFrame) -> "pd.Series[str]":
+    names = runs["instance"].astype("string")
+    return runs["suite"].astype("string") + ": " + names if "suite" in runs else names
+
+
+def capitalised(text: str) -> str:
+    return text[:1].upper() + text[1:]
