@@ -56,8 +56,8 @@ def compose(
         registry = installed().extended(plugins)
         configs = list(dict.fromkeys([*runs["config"], *pairing.column(runs, "opponent").dropna()]))
         sections = [_finished(s, configs) for s in comparison.sections(rated, options, summary)]
-        shared = runs.copy()
-        shared.attrs["group"] = list(pairing.group_columns(rated, options.group))[1:]
+        shared = rated.copy()
+        shared.attrs = {"batches": batches, "group": pairing.group_columns(rated, options.group)[1:]}
         for section in registry.report_sections(shared):
             try:
                 sections.append(_finished(section, configs))

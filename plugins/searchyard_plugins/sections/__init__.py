@@ -1,1 +1,22 @@
-"""Report sections for the built-in kinds."""
+"""The report's sections for each kind of problem."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import searchyard as sy
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@sy.hookimpl
+def searchyard_report_sections(runs: pd.DataFrame) -> Iterator[sy.Section]:
+    # Workers load every plugin, and must not pay for pandas and Altair.
+    from searchyard_plugins.sections import audits, maps, paths, payoffs, pruning, tournament
+
+    for module in (paths, audits, pruning, maps, tournament, payoffs):
+        section = module.section(runs)
+        if section.content:
+            yield section
