@@ -4,12 +4,15 @@ Python's integers grow where compiled ones wrap. These functions treat a value a
 word, and each compiles to an instruction or two.
 """
 
+from collections.abc import Iterable
 from typing import Any
 
 __all__ = [
     "hash_of",
+    "highest_bit",
     "lowest_bit",
     "mix",
+    "ones",
     "popcount",
     "prefetch",
     "shift_left",
@@ -44,6 +47,20 @@ def popcount(value: int) -> int:
 def lowest_bit(value: int) -> int:
     """The position of the lowest set bit, or 64 for 0."""
     return (value & -value).bit_length() - 1 if value else 64
+
+
+def highest_bit(value: int) -> int:
+    """The position of the highest set bit, or -1 for 0."""
+    return (value & _MASK).bit_length() - 1
+
+
+def ones(value: int) -> Iterable[int]:
+    """The positions of the set bits, lowest first. Compiled, it allocates nothing."""
+    rest, positions = value & _MASK if value < 0 else value, []
+    while rest:
+        positions.append((rest & -rest).bit_length() - 1)
+        rest &= rest - 1
+    return positions
 
 
 def mix(value: int) -> int:
