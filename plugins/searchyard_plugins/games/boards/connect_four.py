@@ -12,7 +12,6 @@ from typing import Annotated, Any, ClassVar
 
 import searchyard as sy
 from searchyard import bits
-from searchyard_plugins.games.boards import words
 
 State = tuple[int, int]
 
@@ -136,7 +135,7 @@ class ConnectFour(sy.Game):
         return bits.popcount(state[1]) - 22 if has_four(state[1]) else 0
 
     def actions(self, state: State) -> Iterable[int]:
-        return words.ones(playable(state[0] | state[1]))
+        return bits.ones(playable(state[0] | state[1]))
 
     def result(self, state: State, action: int) -> State:
         return state[1], state[0] | bits.shift_left(1, action)
@@ -152,7 +151,7 @@ class ConnectFour(sy.Game):
         """A win if there is one; else the moves that do not lose at once; else any."""
         filled = state[0] | state[1]
         cells = playable(filled)
-        return words.ones(cells & threats(state[0], filled) or safe_cells(state) or cells & -cells)
+        return bits.ones(cells & threats(state[0], filled) or safe_cells(state) or cells & -cells)
 
     def priority(self, state: State, action: int) -> int:
         """The threats that the move leaves, and then nearness to the centre."""

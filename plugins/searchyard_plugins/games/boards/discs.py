@@ -1,7 +1,6 @@
 """Othello's rules on signed 64-bit words: bit 0 is a1, bit 7 is h1 and bit 63 is h8."""
 
 from searchyard import bits
-from searchyard_plugins.games.boards import words
 
 INNER_COLUMNS = 0x7E7E7E7E7E7E7E7E
 INNER_ROWS = 0x00FFFFFFFFFFFF00
@@ -69,5 +68,5 @@ def _flipped_up(mine: int, theirs: int, ray: int) -> int:
 
 
 def _flipped_down(mine: int, theirs: int, ray: int) -> int:
-    anchor = bits.shift_left(1, words.highest_bit(ray & ~theirs | 1)) & mine & ray
+    anchor = bits.shift_left(1, bits.highest_bit(ray & ~theirs | 1)) & mine & ray
     return ray & -anchor & theirs

@@ -10,7 +10,7 @@ from collections.abc import Iterable
 from typing import Annotated, ClassVar, NamedTuple
 
 import searchyard as sy
-from searchyard_plugins.games.boards import words
+from searchyard import bits
 
 State = tuple[int, int]
 Board = Annotated[
@@ -146,7 +146,7 @@ class Mnk(sy.Game):
         return -1 if self.has_line(state[1]) else 0
 
     def actions(self, state: State) -> Iterable[int]:
-        return words.ones(self.full ^ state[0] ^ state[1])
+        return bits.ones(self.full ^ state[0] ^ state[1])
 
     def result(self, state: State, action: int) -> State:
         return state[1], state[0] | 1 << action
@@ -163,7 +163,7 @@ class Mnk(sy.Game):
         """A win if there is one, or else a block."""
         mine, theirs = state
         urgent = self.winning_cells(mine, theirs) or self.winning_cells(theirs, mine)
-        return words.ones(urgent & -urgent if urgent else self.full ^ mine ^ theirs)
+        return bits.ones(urgent & -urgent if urgent else self.full ^ mine ^ theirs)
 
     def priority(self, state: State, action: int) -> int:
         """Open lines through the cell count, and those already begun count more."""

@@ -11,7 +11,6 @@ from typing import Annotated, Any, ClassVar
 
 import searchyard as sy
 from searchyard import bits
-from searchyard_plugins.games.boards import words
 from searchyard_plugins.games.boards.discs import CORNERS, FALLING, RISING, flipped, legal_squares
 
 State = tuple[int, int, int]
@@ -95,7 +94,7 @@ class Othello(sy.Game):
         return 64 - 2 * theirs if mine > theirs else 2 * mine - 64 if mine < theirs else 0
 
     def actions(self, state: State) -> Iterable[int]:
-        return words.ones(legal_squares(state[0], state[1]) or 1 << PASS)
+        return bits.ones(legal_squares(state[0], state[1]) or 1 << PASS)
 
     def result(self, state: State, action: int) -> State:
         mine, theirs, side = state

@@ -8,7 +8,7 @@ import math
 from typing import Any
 
 import searchyard as sy
-from searchyard_plugins.games.boards import words
+from searchyard import bits
 
 FIRST_SIZE = 64
 LARGEST_SIZE = 2**22
@@ -52,7 +52,7 @@ def look_up(table: Any, code: int, key: Any, stamp: int) -> tuple[float, float, 
 def store(
     table: Any, code: int, key: Any, stamp: int, low: float, high: float, rank: int, nodes: int
 ) -> None:
-    slot, work = bucket(table, code), words.highest_bit(nodes)
+    slot, work = bucket(table, code), bits.highest_bit(nodes)
     held = table[slot]
     if held[0] == key:
         work = max(work, held[3] >> RANK_BITS & WORKS)
