@@ -1,7 +1,11 @@
 """The errors that users see, and the wording that they share."""
 
 import difflib
+import traceback
 from collections.abc import Iterable
+from pathlib import Path
+
+_IMPORTLIB = str(Path(difflib.__file__).parent / "importlib")
 
 
 class SearchyardError(Exception):
@@ -34,3 +38,14 @@ def suggest(word: str, choices: Iterable[str]) -> str:
     if close := difflib.get_close_matches(word.lower(), known, n=1):
         return f"Did you mean '{close[0]}'?"
     return f"Choose from: {', '.join(known)}." if known else "There are none to choose from."
+
+
+def describe(error: BaseException) -> str:
+    """An exception in one line, with the last place outside the framework that it passed."""
+    framework = str(Path(__file__).parent)
+    frames = traceback.extract_tb(error.__traceback__)
+    outside = [f for f in frames if not f.filename.startswith((framework, "<frozen", _IMPORTLIB))]
+    place = f" ({outside[-1].filename}:{outside[-1].lineno})" if outside else ""
+    if isinstance(error, SyntaxError):
+        return f"SyntaxError: {error.msg} ({error.filename}:{error.lineno})"
+    return f"{type(error).__name__}: {error}{place}"

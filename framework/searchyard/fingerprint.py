@@ -11,14 +11,14 @@ import types
 from collections.abc import Iterator
 from typing import Any
 
-_LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy", "pandas", "llvmlite"}
+LIBRARIES = sys.stdlib_module_names | {"numba", "numpy", "scipy", "pandas", "llvmlite"}
 _PLAIN = (int, float, complex, str, bytes, range, type(None))
 _BOOKKEEPING = {"__dict__", "__weakref__", "__doc__", "__firstlineno__", "__slotnames__"}
 
 
 def is_library(value: Any) -> bool:
     module = value.__name__ if isinstance(value, types.ModuleType) else value.__module__
-    return (module or "").partition(".")[0] in _LIBRARIES - {"__main__"}
+    return (module or "").partition(".")[0] in LIBRARIES - {"__main__"}
 
 
 def references(function: types.FunctionType) -> Iterator[Any]:
@@ -56,23 +56,41 @@ def _global_paths(code: types.CodeType) -> list[list[str]]:
     return paths
 
 
-def code_digest(*values: Any, collections: bool = False) -> str:
-    """A digest of functions, classes and all that they reach.
+def code_digest(*values: Any) -> str:
+    """A digest of functions, classes and the constants that they reach.
 
-    Global lists, dicts and other objects count only with `collections`, since in a module they
-    are mostly caches, and compiled code cannot read them.
+    Global lists, dicts and other objects do not count: they are mostly caches, and compiled code
+    cannot read them.
     """
-    walk = _Walk(collections)
-    for value in values:
-        walk.add(value)
+    walk = _Walk(live=False)
+    walk.add(values)
     return walk.digest.hexdigest()
 
 
+def live_digest(value: Any) -> tuple[str, set[str]]:
+    """A digest of what exists only in this process, and the importable modules that it uses."""
+    walk = _Walk(live=True)
+    walk.add(value)
+    return walk.digest.hexdigest(), walk.modules
+
+
+def is_importable(definition: Any) -> bool:
+    """Whether another process can get this class or function by importing its module."""
+    module = sys.modules.get(definition.__module__)
+    if module is None or module.__name__ == "__main__" or not getattr(module, "__spec__", None):
+        return False
+    found = module
+    for name in definition.__qualname__.split("."):
+        found = getattr(found, name, None)  # type: ignore[assignment]
+    return found is definition or getattr(found, "__wrapped__", None) is definition
+
+
 class _Walk:
-    def __init__(self, collections: bool) -> None:
+    def __init__(self, live: bool) -> None:
         self.digest = hashlib.sha256()
-        self.collections = collections
+        self.live = live
         self.seen: dict[int, Any] = {}
+        self.modules: set[str] = set()
 
     def note(self, *parts: Any) -> None:
         self.digest.update(repr(parts).encode())
@@ -88,6 +106,7 @@ class _Walk:
             self.note(sorted(map(repr, value)))
         elif isinstance(value, types.ModuleType):
             self.note(value.__name__)
+            self.modules.add(value.__name__)
         elif id(value) in self.seen:
             self.note("again", getattr(value, "__qualname__", ""))
         else:
@@ -98,9 +117,12 @@ class _Walk:
         if isinstance(value, types.CodeType):
             self.note(value.co_code, value.co_names, value.co_varnames, value.co_exceptiontable)
             self.add(value.co_consts)
+            self.modules.update(_imported_by(value) if self.live else ())
         elif isinstance(value, type | types.FunctionType | types.BuiltinFunctionType):
             self.note(value.__module__, value.__qualname__)
-            if not is_library(value):
+            if self.live and is_importable(value):
+                self.modules.add(value.__module__)
+            elif not is_library(value):
                 self.add_definition(value)
         elif isinstance(value, property):
             self.add(value.fget)
@@ -111,13 +133,15 @@ class _Walk:
             self.digest.update(value.tobytes())
         else:
             self.note(type(value).__qualname__)
-            if self.collections:
+            if self.live:
                 self.add_contents(value)
 
     def add_definition(self, value: Any) -> None:
         if isinstance(value, types.FunctionType):
             self.add((value.__code__, value.__defaults__, *(value.__kwdefaults__ or {}).items()))
             self.add(tuple(references(value)))
+            held = (value.__globals__.get(path[0]) for path in _global_paths(value.__code__))
+            self.modules.update(m.__name__ for m in held if isinstance(m, types.ModuleType))
         elif isinstance(value, type):
             self.add(value.__bases__)
             self.add(tuple(item for item in vars(value).items() if item[0] not in _BOOKKEEPING))
@@ -130,7 +154,7 @@ class _Walk:
         elif isinstance(value, list | bytearray):
             self.add(tuple(value))
         elif not is_library(type(value)):
-            self.add((type(value), *getattr(value, "__dict__", {}).items()))
+            self.add((type(value), *_own_attributes(value)))
         elif " at 0x" not in (text := repr(value)):
             self.note(text, tuple(value) if hasattr(value, "__len__") else ())
 
@@ -140,3 +164,15 @@ def _wrapped(value: Any) -> Any:
     if isinstance(value, functools.partial):
         return (value.func, value.args, *value.keywords.items())
     return getattr(value, "__func__", None) or getattr(value, "__wrapped__", None)
+
+
+def _imported_by(code: types.CodeType) -> Iterator[str]:
+    return (step.argval for step in dis.get_instructions(code) if step.opname == "IMPORT_NAME")
+
+
+def _own_attributes(value: Any) -> Iterator[tuple[str, Any]]:
+    """An object's state, without what merely using it has cached."""
+    for name, held in getattr(value, "__dict__", {}).items():
+        cached = isinstance(getattr(type(value), name, None), functools.cached_property)
+        if not cached and not name.endswith("cache__"):
+            yield name, held

@@ -58,11 +58,11 @@ def declared(function: Callable[..., Any], skip: int = 0) -> dict[str, Parameter
         default = argument.default
         guessed = Any if default is REQUIRED or default is None else type(default)
         annotation = hints.get(argument.name, guessed)
-        found[argument.name] = Parameter(argument.name, annotation, default, _help(annotation))
+        found[argument.name] = Parameter(argument.name, annotation, default, help_of(annotation))
     return found
 
 
-def _help(annotation: Any) -> str:
+def help_of(annotation: Any) -> str:
     if typing.get_origin(annotation) is Annotated:
         return " ".join(note.help for note in annotation.__metadata__ if isinstance(note, Param))
-    return next(filter(None, map(_help, typing.get_args(annotation))), "")
+    return next(filter(None, map(help_of, typing.get_args(annotation))), "")

@@ -52,6 +52,7 @@ class Page(ctypes.Structure):
         ("random_state", ctypes.c_int64),
         ("host", ctypes.c_int64),
         ("job", ctypes.c_int64),
+        ("counts_nodes", ctypes.c_int64),
         ("phase", ctypes.c_int64),
         ("phase_started", ctypes.c_double),
         ("deadline", ctypes.c_double),

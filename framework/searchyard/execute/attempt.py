@@ -19,7 +19,12 @@ LIMIT_STATUS = {
     "time": "timeout",
     "setup": "timeout",
     "memory": "out-of-memory",
+    "machine": "out-of-memory",
     "expansions": "node-limit",
+}
+LIMIT_MESSAGES = {
+    "setup": "Compiling, building tables and checking took longer than `limits.setup`.",
+    "machine": "The machine was running out of memory. Use fewer --jobs, or a larger machine.",
 }
 
 
@@ -64,7 +69,7 @@ class Attempt:
         except LimitReached as reached:
             self._stopped_by(reached.limit)
         except MemoryError:
-            self._stopped_by("memory")
+            self._stopped_by("machine")
         except WrongAnswer as wrong:
             outcome |= {"status": "wrong", "verified": False, "error": str(wrong)}
         finally:
@@ -127,6 +132,7 @@ class Attempt:
             self.outcome["note"] = f"Using the python engine: {error}"
             call = bind(type(searcher).search, arguments, "python")
         self.counts_nodes |= searcher.counts_nodes and run is self.run
+        self.watch.page.counts_nodes = self.counts_nodes
         run._begin()
         self.watch.enter(Phase.SEARCH)
         try:
@@ -138,8 +144,8 @@ class Attempt:
 
     def _stopped_by(self, limit: str) -> None:
         self.outcome |= {"status": LIMIT_STATUS[limit], "limit": limit}
-        if limit == "setup":
-            self.outcome["error"] = "Compiling, building tables and checking passed `limits.setup`."
+        if limit in LIMIT_MESSAGES:
+            self.outcome["error"] = LIMIT_MESSAGES[limit]
 
     def _measure(self) -> None:
         watch, outcome = self.watch, self.outcome

@@ -1,0 +1,5 @@
+"""`python -m searchyard`."""
+
+from searchyard.cli import main
+
+main()

@@ -1,0 +1,116 @@
+"""A batch: reuse what is stored, execute the rest, and store each row as it finishes."""
+
+import contextlib
+import importlib.metadata
+import json
+import platform
+import shlex
+from collections.abc import Iterator
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from searchyard.display import Display
+from searchyard.engine.watch import Limits
+from searchyard.errors import SearchyardError
+from searchyard.execute import machine
+from searchyard.execute.jobs import work_for
+from searchyard.execute.pool import Pool
+from searchyard.execute.protocol import Event, Finished
+from searchyard.plan.planner import Plan
+from searchyard.store import format
+from searchyard.store.reuse import Reuse, find_reusable, nothing_stored
+from searchyard.store.writer import Writer, writing
+
+RECORDED_PACKAGES = ("searchyard", "numba", "llvmlite", "numpy", "pandas", "pluggy", "PyYAML")
+
+
+def stored_for(plan: Plan, out: Path | None, jobs: int) -> Reuse:
+    if out is None or not format.file_in(out).exists():
+        return nothing_stored(plan.runs)
+    with format.reading(out) as connection:
+        return find_reusable(connection, plan.runs, plan.spec.limits, jobs)
+
+
+@contextlib.contextmanager
+def run_batch(
+    plan: Plan, out: Path | None, jobs: int | None, scheduler: Any, fresh: bool, display: Display
+) -> Iterator[Writer]:
+    """Run the plan, and then hold its store open for reading."""
+    if jobs is not None and jobs < 1:
+        raise SearchyardError(f"jobs must be at least 1, not {jobs}.")
+    jobs = jobs or machine.default_jobs(plan.spec.limits.memory)
+    for warning in plan.registry.warnings:
+        display.warn(warning)
+    with writing(out) as store:
+        reuse = nothing_stored(plan.runs, "--fresh") if fresh else stored_for(plan, out, jobs)
+        pending = [at for at, result in enumerate(reuse.results) if result is None]
+        display.planned(plan, reuse)
+        with _backend(plan, pending, jobs, scheduler, display) as (backend, events):
+            store.begin(plan, reuse, _facts(plan, jobs), fresh)
+            with display.progress(len(pending)):
+                try:
+                    for some in events:
+                        _record(plan, store, some, display)
+                except KeyboardInterrupt:
+                    backend.close()
+                    _record(plan, store, backend.leftovers(), display)
+                    raise
+        yield store
+
+
+@contextlib.contextmanager
+def _backend(
+    plan: Plan, pending: list[int], jobs: int, scheduler: Any, display: Display
+) -> Iterator[tuple[Any, Iterator[list[Event]]]]:
+    work = work_for(plan, pending)
+    backend: Any
+    if scheduler is not None and pending:
+        from searchyard.execute.cluster import Cluster
+
+        backend = Cluster(scheduler, work, display.warn)
+    else:
+        backend = Pool(work.environment, work.catalogue, min(jobs, work.count))
+    with backend:
+        yield backend, backend.run(iter(work.jobs))
+
+
+def _record(plan: Plan, store: Writer, events: list[Event], display: Display) -> None:
+    finished = [(event.position, event.outcome) for event in events if isinstance(event, Finished)]
+    if finished:
+        store.add(finished)
+    display.update(events)
+    observed = plan.registry.observers()
+    for position, text in finished:
+        if observed or '"note"' in text:
+            outcome = json.loads(text)
+            if note := outcome.get("note"):
+                display.warn(note)
+            for warning in plan.registry.run_finished(
+                plan.runs[position].row(plan.spec.name, outcome)
+            ):
+                display.warn(warning)
+
+
+def _facts(plan: Plan, jobs: int) -> dict[str, Any]:
+    spec = plan.spec
+    versions = {"python": platform.python_version()}
+    for package in dict.fromkeys((*RECORDED_PACKAGES, *plan.registry.distributions.values())):
+        with contextlib.suppress(importlib.metadata.PackageNotFoundError):
+            versions[package] = importlib.metadata.version(package)
+    engine = [] if spec.engine == "auto" else ["--engine", spec.engine]
+    limits = zip(Limits._fields, spec.limits, Limits(), strict=True)
+    return {
+        "name": spec.name,
+        "description": spec.description,
+        "spec": spec.text,
+        "command": shlex.join(["searchyard", "run", spec.origin or f"{spec.name}.yaml", *engine]),
+        "started": datetime.now(UTC).isoformat(timespec="seconds"),
+        "versions": versions,
+        "machine": machine.description(),
+        "jobs": jobs,
+        "limits": {
+            name: value for name, value, default in limits if value != default or name == "setup"
+        },
+        "report": spec.report,
+    }

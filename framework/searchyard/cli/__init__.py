@@ -1,0 +1,74 @@
+"""The command line. Each command is a module that imports its work only when it runs."""
+
+import importlib.util
+import os
+import sys
+import warnings
+
+import typer
+
+from searchyard.errors import SearchyardError
+
+COMMANDS = {
+    "run": "run",
+    "plan": "plan",
+    "report": "report",
+    "compare": "compare",
+    "export": "export",
+    "solve": "solve",
+    "play": "play",
+    "list": "listing",
+    "schema": "schema",
+    "check": "check",
+}
+
+
+def _version(wanted: bool) -> None:
+    if wanted:
+        from importlib.metadata import version
+
+        print(f"searchyard {version('searchyard')}")
+        raise typer.Exit
+
+
+def make_app() -> typer.Typer:
+    app = typer.Typer(
+        name="searchyard",
+        no_args_is_help=True,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+
+    @app.callback()
+    def options(
+        version: bool = typer.Option(
+            False, "--version", callback=_version, is_eager=True, help="Show the version."
+        ),
+    ) -> None:
+        """Run experiments on search and games. Try: searchyard run eight-puzzle"""
+
+    for name, module in COMMANDS.items():
+        if importlib.util.find_spec(f"{__name__}.{module}"):  # TEMPORARY
+            app.command(name)(importlib.import_module(f"{__name__}.{module}").command)
+    return app
+
+
+def main() -> None:
+    warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    for stream in (sys.stdout, sys.stderr):
+        if hasattr(stream, "reconfigure"):
+            stream.reconfigure(errors="replace")
+    try:
+        try:
+            make_app()()
+        finally:
+            sys.stdout.flush()
+    except SearchyardError as error:
+        print(error, file=sys.stderr)
+        sys.exit(2)
+    except KeyboardInterrupt:
+        sys.exit(130)
+    except BrokenPipeError:
+        # The reader, such as `head`, has what it wanted.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

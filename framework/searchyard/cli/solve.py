@@ -1,0 +1,58 @@
+"""`searchyard solve`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from searchyard.cli import options
+
+
+def command(
+    problem: Annotated[
+        str,
+        typer.Argument(
+            metavar="PROBLEM", help="A problem's name.", autocompletion=options.names_of("problem")
+        ),
+    ],
+    assignments: options.Assignments = None,
+    searcher: options.SearcherName = None,
+    heuristic: options.HeuristicName = None,
+    stdin: Annotated[
+        str | None,
+        typer.Option(
+            metavar="KEY,KEY", help="Read these parameters, case after case, and print who wins."
+        ),
+    ] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the result row as JSON.")] = False,
+    trace: Annotated[bool, typer.Option("--trace", help="Show the search, step by step.")] = False,
+    trace_to: Annotated[
+        Path | None, typer.Option(metavar="FILE.svg", help="Draw the search in this file.")
+    ] = None,
+    write: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="Also save the instance, if its problem has a file format."
+        ),
+    ] = None,
+    engine: options.Engine = None,
+    seed: options.Seed = 0,
+    plugin: options.Plugins = None,
+) -> None:
+    """Solve one problem here and now, and show the answer."""
+    from searchyard.cli.solving import Wishes, solve_all, solve_stream
+    from searchyard.plan.adhoc import plan_words
+
+    registry = options.registry_with(plugin)
+    words = assignments or []
+    if stdin is not None:
+        if as_json or trace or trace_to or write:
+            raise typer.BadParameter("it prints only who wins.", param_hint="--stdin")
+        solve_stream(registry, problem, words, searcher, heuristic, stdin)
+        return
+    if trace_to and trace_to.suffix.lower() != ".svg":
+        raise typer.BadParameter("the file's name must end in .svg.", param_hint="--trace-to")
+    if (trace or trace_to) and engine == "compiled":
+        raise typer.BadParameter("only the python engine traces.", param_hint="--engine")
+    plan = plan_words(registry, problem, words, searcher, heuristic, engine or "auto", seed)
+    raise typer.Exit(0 if solve_all(plan, Wishes(as_json, trace, trace_to, write)) else 1)

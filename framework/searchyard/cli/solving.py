@@ -1,0 +1,182 @@
+"""The work of `searchyard solve`: run each planned search in this process, and show it."""
+
+import json
+import math
+import socket
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from searchyard import columns, tracing
+from searchyard.components import Recipe
+from searchyard.display import Display, counted
+from searchyard.engine.run import Event
+from searchyard.engine.watch import Limits
+from searchyard.errors import CompileError, SearchyardError
+from searchyard.execute import machine
+from searchyard.execute.jobs import engine_for
+from searchyard.execute.local import solve_here
+from searchyard.execute.protocol import Progress
+from searchyard.execute.worker import encode, explain, seed_globals
+from searchyard.kinds.path import PathProblem
+from searchyard.parameters import REQUIRED
+from searchyard.plan.adhoc import plan_words
+from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.registry import Registry
+from searchyard.spec.entries import setting_key
+from searchyard.store.export import json_line
+
+TRACED_NODES = 2000
+
+
+class Wishes(NamedTuple):
+    as_json: bool
+    trace: bool
+    trace_to: Path | None
+    write: Path | None
+
+    @property
+    def traced(self) -> bool:
+        return self.trace or self.trace_to is not None
+
+
+def solve_all(plan: Plan, wishes: Wishes) -> bool:
+    """Say whether every run was free of errors and wrong answers."""
+    if len(plan.runs) > 1 and (wishes.trace_to or wishes.write):
+        raise SearchyardError("A file takes one instance. Choose it with select=ID.")
+    sound = True
+    for run in plan.runs:
+        problem = run.instance.recipe.build()
+        if wishes.write:
+            _write_instance(problem, wishes.write)
+        events: list[Event] | None = [] if wishes.traced or _draws_search(problem) else None
+        outcome = _solve(plan, run, problem, events, wishes)
+        if note := outcome.get("note"):
+            print(f"Warning: {note}", file=sys.stderr)
+        row = run.row(plan.spec.name, outcome)
+        if wishes.traced:
+            _show_trace(problem, events or [], row, wishes)
+        if wishes.as_json:
+            print(
+                json_line(
+                    {name: row.get(name) for name in columns.ordered(row)} | {"disputed": False}
+                )
+            )
+        else:
+            heading = f"Instance {row['instance']}\n" if len(plan.runs) > 1 else ""
+            print(f"{heading}{_answer(problem, row, events or [])}\n{_effort(row)}")
+            print(end="\n" if len(plan.runs) > 1 else "", flush=True)
+        sound &= row["status"] not in ("error", "wrong")
+    return sound
+
+
+def _recipes(run: PlannedRun) -> tuple[Recipe, Recipe | None]:
+    heuristic = run.config.heuristic
+    return run.config.searcher.recipe, heuristic.recipe if heuristic else None
+
+
+def _solve(
+    plan: Plan, run: PlannedRun, problem: Any, events: list[Event] | None, wishes: Wishes
+) -> dict[str, Any]:
+    limits = Limits(setup=math.inf, memory=max(2**27, machine.spare_memory()))
+    engine = engine_for(plan, run)
+    if wishes.traced:
+        engine, limits = "python", limits._replace(expansions=TRACED_NODES)
+    display = Display(command_line=True)
+    seed_globals(run.seed)
+    try:
+        with display.progress(None):
+            outcome = solve_here(
+                problem, *_recipes(run), engine, run.seed, run.instance.expected, events, limits,
+                lambda *step: display.update([Progress(*step)]),
+            )  # fmt: skip
+    except CompileError:
+        raise
+    except (Exception, SystemExit) as error:
+        outcome = {"status": "error", "exact": False, "error": explain(error)}
+    stored: dict[str, Any] = json.loads(encode(outcome | {"host": socket.gethostname()}))
+    return stored
+
+
+def _draws_search(problem: Any) -> bool:
+    return (
+        isinstance(problem, PathProblem)
+        and type(problem).draw_search is not PathProblem.draw_search
+    )
+
+
+def _answer(problem: Any, row: dict[str, Any], events: list[Event]) -> str:
+    if row["status"] not in ("solved", "unsolvable"):
+        return f"No answer: {row['status']}. {row.get('error', '')}".strip()
+    if row["status"] == "solved" and not {"solution", "cost", "outcome", "value"} & set(row):
+        metrics = [
+            (k.removeprefix("metric."), v) for k, v in row.items() if k.startswith("metric.")
+        ]
+        return "\n".join(f"{name}: {value}" for name, value in metrics)
+    if _draws_search(problem):
+        return str(problem.kind.show(problem, row, [e[1] for e in events if e[0] == "expand"]))
+    return str(problem.kind.show(problem, row))
+
+
+def _effort(row: dict[str, Any]) -> str:
+    parts = []
+    if "expanded" in row:
+        parts.append(f"{counted(row['expanded'], 'node')} expanded, {row['generated']:,} generated")
+    if "seconds" in row:
+        parts.append(f"{row['seconds']:.3g} s on the {row['engine']} engine")
+    return f"{row['config']}: {', '.join(parts) or 'no search'}."
+
+
+def _show_trace(problem: Any, events: list[Event], row: dict[str, Any], wishes: Wishes) -> None:
+    if row["status"] == "node-limit":
+        raise SearchyardError(
+            f"This search expands over {TRACED_NODES:,} nodes, too many to trace. "
+            "Choose a smaller instance, or give a game's searcher a depth."
+        )
+    if not events:
+        print(f"Warning: {row['config']} made no steps to trace.", file=sys.stderr)
+        return
+    nested = any(event[0] == "enter" for event in events)
+    steps = (tracing.game_steps if nested else tracing.path_steps)(problem, events)
+    if wishes.trace:
+        print(tracing.as_text(steps), end="\n\n", file=sys.stderr if wishes.as_json else sys.stdout)
+    if wishes.trace_to:
+        try:
+            wishes.trace_to.write_text(tracing.as_svg(steps), encoding="utf-8")
+        except OSError as error:
+            raise SearchyardError(f"Cannot write {wishes.trace_to}: {error.strerror}.") from error
+
+
+def _write_instance(problem: Any, path: Path) -> None:
+    if not hasattr(problem, "write"):
+        raise SearchyardError(f"{problem.name} has no file format to write.")
+    try:
+        problem.write(path)
+    except (OSError, ValueError) as error:
+        raise SearchyardError(f"Cannot write {path}: {error}") from error
+
+
+def solve_stream(
+    registry: Registry,
+    problem: str,
+    words: Sequence[str],
+    searcher: str | None,
+    heuristic: str | None,
+    keys: str,
+) -> None:
+    from searchyard.cli.stream import answer_stream
+    from searchyard.plan.recipes import own_parameters
+
+    names = [setting_key(key) for key in keys.split(",")]
+    cls = registry.only(registry.find("problem", problem))
+    declared = own_parameters(cls)
+    # Planning needs one whole instance, to check the other words and choose a searcher.
+    stand_ins = [
+        f"{name}={json.dumps(cls.example.get(name, 1), default=str).strip(chr(34))}"
+        for name in names
+        if name not in declared or declared[name].default is REQUIRED
+    ]
+    run = plan_words(registry, problem, [*words, *stand_ins], searcher, heuristic).runs[0]
+    fixed = {k: v for k, v in run.instance.recipe.parameters.items() if k not in names}
+    answer_stream(Recipe(cls, fixed), *_recipes(run), names, sys.stdin.buffer, sys.stdout)

@@ -1,0 +1,90 @@
+"""Progress and messages during a batch. They go to standard error, never among the results."""
+
+import contextlib
+import sys
+import warnings
+from collections.abc import Iterator
+from typing import Any
+
+from searchyard.execute.protocol import Event, Finished, Progress
+from searchyard.plan.planner import Plan
+from searchyard.store.reuse import Reuse
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def to_do(plan: Plan, reuse: Reuse) -> str:
+    pending = reuse.reasons.total()
+    reasons = ", ".join(f"{count:,} {reason}" for reason, count in reuse.reasons.most_common())
+    stored = f"{len(plan.runs) - pending:,} already stored"
+    return f"{counted(len(plan.runs), 'run')}: {stored}, {pending:,} to run" + (
+        f" ({reasons})." if pending else "."
+    )
+
+
+class Display:
+    """From Python, messages appear only where a person is watching, and warnings are Python's."""
+
+    def __init__(self, command_line: bool) -> None:
+        self.command_line = command_line
+        self.interactive = sys.stderr.isatty() or "ipykernel" in sys.modules
+        self._warned: set[str] = set()
+        self._bars: Any = None
+        self._tasks: dict[str, Any] = {}
+
+    def warn(self, message: str) -> None:
+        if message in self._warned:
+            return
+        self._warned.add(message)
+        if self.command_line:
+            print(f"Warning: {message}", file=sys.stderr)
+        else:
+            warnings.warn(message, stacklevel=2)
+
+    def planned(self, plan: Plan, reuse: Reuse) -> None:
+        if self.command_line or self.interactive:
+            print(f"{plan.spec.name}: {to_do(plan, reuse)}", file=sys.stderr)
+
+    @contextlib.contextmanager
+    def progress(self, total: int | None) -> Iterator[None]:
+        """Show bars within the block: one for `total` runs, and one for each slow set-up."""
+        if not sys.stderr.isatty() or total == 0:
+            yield
+            return
+        from rich import progress
+        from rich.console import Console
+
+        columns = (
+            progress.TextColumn("{task.description}", markup=False),
+            progress.BarColumn(),
+            progress.TaskProgressColumn(),
+            progress.TimeElapsedColumn(),
+        )
+        console = Console(stderr=True)
+        with progress.Progress(
+            *columns, console=console, transient=True, redirect_stdout=False
+        ) as bars:
+            self._bars, self._tasks = bars, {}
+            if total:
+                self._tasks[""] = bars.add_task(counted(total, "run"), total=total)
+            try:
+                yield
+            finally:
+                self._bars = None
+
+    def update(self, events: list[Event]) -> None:
+        if self._bars is None:
+            return
+        if "" in self._tasks:
+            self._bars.advance(self._tasks[""], sum(isinstance(e, Finished) for e in events))
+        for task, fraction in (event for event in events if isinstance(event, Progress)):
+            if fraction >= 1:
+                if task in self._tasks:
+                    self._bars.remove_task(self._tasks.pop(task))
+                continue
+            if task not in self._tasks:
+                self._tasks[task] = self._bars.add_task(task, total=None)
+            if fraction:
+                self._bars.update(self._tasks[task], total=1, completed=fraction)

@@ -1,0 +1,194 @@
+"""The same batch on Dask. Each Dask thread keeps a pool of one, so limits and rows are the same."""
+
+import contextlib
+import itertools
+import shutil
+import tempfile
+import threading
+import time
+import uuid
+import zlib
+from collections import deque
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import cloudpickle
+
+from searchyard.errors import SearchyardError
+from searchyard.execute.jobs import pickled
+from searchyard.execute.pool import Pool, WorkerRefused
+from searchyard.execute.protocol import Environment, Event, Finished, Job, Work
+
+# Dask manages some 300 tasks a second, so a task is a list of jobs that takes about this long.
+TASK_SECONDS = 1.0
+LARGEST_TASK = 2048
+HEARTBEAT = 0.1
+
+
+class Parcel(NamedTuple):
+    """Sent to each machine once."""
+
+    batch: str
+    environment: Environment
+    catalogue: bytes
+    files: dict[str, bytes]
+
+
+class Cluster:
+    """The runner's side. Use it in a `with` block: leaving one stops the batch everywhere."""
+
+    def __init__(self, scheduler: Any, work: Work, warn: Callable[[str], None]) -> None:
+        try:
+            import distributed
+        except ImportError:
+            raise SearchyardError(
+                "A scheduler needs Dask. Install Searchyard with its extra `cluster`."
+            ) from None
+        self._closing = contextlib.ExitStack()
+        self._warn = warn
+        self.client = scheduler
+        if isinstance(scheduler, str):
+            try:
+                self.client = distributed.Client(scheduler, timeout=10, set_as_default=False)
+            except (OSError, ValueError, KeyError) as error:
+                raise SearchyardError(
+                    f"Cannot reach a Dask scheduler at {scheduler}: {error}"
+                ) from None
+            self._closing.callback(self.client.close, timeout=2)
+        files = {path: zlib.compress(Path(path).read_bytes(), 1) for path in work.environment.files}
+        self._parcel = Parcel(uuid.uuid4().hex, work.environment, work.catalogue, files)
+        self._tasks: dict[Any, list[Job]] = {}
+        self._refused: dict[str, str] = {}
+
+    def __enter__(self) -> "Cluster":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        """Releasing the parcel is what tells every machine to stop."""
+        with self._closing, contextlib.suppress(Exception):
+            self.client.cancel([*self._tasks, self._sent])
+
+    def leftovers(self) -> list[Event]:
+        return []
+
+    def run(self, jobs: Iterator[Job]) -> Iterator[list[Event]]:
+        import distributed
+
+        key = f"searchyard-{self._parcel.batch}"
+        # As a task and not as scattered data, so that the scheduler can replace a lost copy.
+        self._sent = self.client.submit(cloudpickle.loads, pickled(self._parcel), key=key)
+        returned: deque[Job] = deque()
+        size, told = 1, False
+        while True:
+            threads = self._threads()
+            if not threads and not told:
+                self._warn("Waiting for Dask workers to join.")
+            told = not threads
+            while len(self._tasks) < 2 * sum(threads.values()):
+                batch = [returned.popleft() for _ in range(min(size, len(returned)))]
+                batch += itertools.islice(jobs, size - len(batch))
+                if not batch:
+                    break
+                self._submit(batch, list(threads))
+            if not self._tasks and threads:
+                return
+            with contextlib.suppress(TimeoutError):
+                distributed.wait(list(self._tasks) or [self._sent], 0.5, "FIRST_COMPLETED")
+            time.sleep(0 if self._tasks else 0.5)
+            for task in [task for task in self._tasks if task.done()]:
+                batch = self._tasks.pop(task)
+                finished = self._collect(task)
+                done = {each.position for each in finished}
+                returned.extend(job for job in batch if job.position not in done)
+                size = (
+                    min(2 * len(batch), LARGEST_TASK) if len(done) == len(batch) else len(done) or 1
+                )
+                yield list(finished)
+
+    def _threads(self) -> dict[str, int]:
+        try:
+            threads: dict[str, int] = self.client.nthreads()
+        except Exception as error:
+            raise SearchyardError(
+                f"The Dask scheduler was lost ({error}). Run again to go on from the stored rows."
+            ) from error
+        usable = {
+            address: count for address, count in threads.items() if address not in self._refused
+        }
+        if threads and not usable:
+            raise WorkerRefused(next(iter(self._refused.values())))
+        return usable
+
+    def _submit(self, batch: list[Job], usable: list[str]) -> None:
+        only = {"workers": usable, "allow_other_workers": True} if self._refused else {}
+        task = self.client.submit(perform, self._sent, pickled(batch), pure=False, **only)
+        self._tasks[task] = batch
+
+    def _collect(self, task: Any) -> list[Finished]:
+        """A task's outcomes; none where its worker was lost or refused, so that it is done again."""
+        import distributed
+
+        try:
+            address, finished, refusal = task.result(timeout=10)
+        except (distributed.KilledWorker, TimeoutError, distributed.CancelledError, OSError):
+            return []
+        except Exception as error:
+            raise SearchyardError(
+                f"A Dask worker cannot run Searchyard ({error}). Install it on every machine."
+            ) from error
+        if refusal and address not in self._refused:
+            self._refused[address] = refusal
+            self._warn(refusal)
+        return list(finished)
+
+
+class _Station:
+    """One Dask thread's pool, which lives as long as its machine is wanted for the batch."""
+
+    def __init__(self, parcel: Parcel) -> None:
+        self.folder = tempfile.mkdtemp(prefix="searchyard-")
+        copies = {}
+        for number, (path, contents) in enumerate(parcel.files.items()):
+            copy = Path(self.folder, str(number), Path(path).name)
+            copy.parent.mkdir()
+            copy.write_bytes(zlib.decompress(contents))
+            copies[path] = str(copy)
+        self.pool = Pool(parcel.environment._replace(copies=copies), parcel.catalogue, 1)
+
+    def close(self) -> None:
+        self.pool.close()
+        shutil.rmtree(self.folder, ignore_errors=True)
+
+
+_stations: dict[tuple[str, int], _Station] = {}
+
+
+def perform(parcel: Parcel, batch: bytes) -> tuple[str, list[Finished], str | None]:
+    """A Dask task. It returns early where jobs are slow, so that their rows are stored soon."""
+    import distributed
+
+    worker = distributed.get_worker()
+    key = parcel.batch, threading.get_ident()
+    if key not in _stations:
+        _stations[key] = _Station(parcel)
+        threading.Thread(target=_close_when_unwanted, args=(worker, key), daemon=True).start()
+    deadline = time.monotonic() + TASK_SECONDS
+    try:
+        events = _stations[key].pool.run(cloudpickle.loads(batch), until=deadline)
+        return worker.address, [e for some in events for e in some if isinstance(e, Finished)], None
+    except WorkerRefused as refusal:
+        return worker.address, [], str(refusal)
+
+
+def _close_when_unwanted(worker: Any, key: tuple[str, int]) -> None:
+    """Dask cannot cancel a running task, but it does mark one as cancelled, or drop its input."""
+    parcel = f"searchyard-{key[0]}"
+    while (state := worker.state.tasks.get(parcel)) is not None and state.state == "memory":
+        if any(task.state == "cancelled" for task in list(state.dependents)):
+            break
+        time.sleep(HEARTBEAT)
+    _stations.pop(key).close()

@@ -1,0 +1,51 @@
+"""From a plan to the work that a back end is given."""
+
+from collections.abc import Iterator, Sequence
+
+import cloudpickle
+
+from searchyard.errors import SearchyardError
+from searchyard.execute.attempt import Pairing
+from searchyard.execute.protocol import Catalogue, Environment, Job, Work
+from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.sources import core_digest
+
+
+def work_for(plan: Plan, positions: Sequence[int]) -> Work:
+    runs = [plan.runs[at] for at in positions]
+    classes = list(dict.fromkeys(run.instance.recipe.cls for run in runs))
+    players = [run.config for run in runs] + [run.game.opponent for run in runs if run.game]
+    problems = {cls: number for number, cls in enumerate(classes)}
+    configs = {config: number for number, config in enumerate(dict.fromkeys(players))}
+
+    def jobs() -> Iterator[Job]:
+        for at, run in zip(positions, runs, strict=True):
+            recipe, game, opponent = run.instance.recipe, run.game, None
+            if game and (tournament := plan.spec.tournament):
+                pairing = Pairing(game.side, tournament.plies, game.opening_seed)
+                opponent = configs[game.opponent], pairing
+            problem = problems[recipe.cls], recipe.parameters, run.instance.expected
+            yield Job(at, *problem, configs[run.config], opponent, engine_for(plan, run), run.seed)
+
+    recipes = [(c.searcher.recipe, c.heuristic and c.heuristic.recipe) for c in configs]
+    files = {str(path): digest for path, digest in plan.identifier.files.items()}
+    environment = Environment(*plan.identifier.sources.split(), core_digest(), files, {})
+    return Work(
+        environment, pickled(Catalogue(classes, recipes, plan.spec.limits)), jobs(), len(runs)
+    )
+
+
+def engine_for(plan: Plan, run: PlannedRun) -> str:
+    """`auto` may still find that the code does not compile."""
+    return "python" if run.engine == "python" else plan.spec.engine
+
+
+def pickled(value: object) -> bytes:
+    """Classes from a notebook or a script go by value, since a worker cannot import them."""
+    try:
+        return bytes(cloudpickle.dumps(value))
+    except Exception as error:
+        raise SearchyardError(
+            f"A component or parameter cannot be sent to a worker: {error}. "
+            "Open files and connections inside its methods, not in globals or parameters."
+        ) from error

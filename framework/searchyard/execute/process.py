@@ -1,0 +1,143 @@
+"""The runner's handle on one worker process."""
+
+import contextlib
+import fcntl
+import json
+import mmap
+import os
+import pickle
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterator
+
+from searchyard.engine.memory import Gauge
+from searchyard.engine.watch import Page, Phase
+from searchyard.execute.attempt import LIMIT_MESSAGES, LIMIT_STATUS, Outcome
+from searchyard.execute.jobs import pickled
+from searchyard.execute.output import take_output
+from searchyard.execute.protocol import Environment, Job
+
+# Counts must not depend on the order of a set, nor timings on a library's threads.
+PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"} | dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
+)
+_START = (
+    "import json, sys; sys.path[:] = json.loads(sys.argv[1]);"
+    "from searchyard.execute.worker import main; main(*map(int, sys.argv[2:]))"
+)
+
+
+class WorkerProcess:
+    def __init__(self, environment: Environment, catalogue: bytes) -> None:
+        self.ready = False
+        self.busy = False
+        self.jobs: dict[int, Job] = {}
+        """Sent and not yet answered, in order."""
+        self.batch_size = 1
+        self.deadline = 0.0
+        self._unread = b""
+        self._closing = contextlib.ExitStack()
+        self.output = self._closing.enter_context(tempfile.TemporaryFile()).fileno()
+        fcntl.fcntl(self.output, fcntl.F_SETFL, os.O_APPEND)
+        self.channel, theirs = socket.socketpair()
+        self._closing.enter_context(self.channel)
+        their_end, lifeline = os.pipe()
+        self._closing.callback(os.close, lifeline)
+        with theirs, tempfile.TemporaryFile() as page:
+            page.write(bytes(mmap.PAGESIZE))
+            page.flush()
+            self.page = Page.from_buffer(mmap.mmap(page.fileno(), mmap.PAGESIZE))
+            self.page.job = -1
+            passed = (theirs.fileno(), page.fileno(), their_end)
+            path = json.dumps([os.fspath(folder) for folder in sys.path])
+            self.process = subprocess.Popen(
+                [sys.executable, "-P", "-u", "-c", _START, path, *map(str, passed)],
+                stdin=subprocess.DEVNULL,
+                stdout=self.output,
+                stderr=self.output,
+                pass_fds=passed,
+                env=os.environ | PINNED,
+                start_new_session=True,
+            )
+            os.close(their_end)
+        self.gauge = Gauge(self.process.pid)
+        self.channel.setblocking(False)
+        self.unsent = bytearray(pickle.dumps(environment) + pickle.dumps(catalogue))
+
+    def give(self, jobs: list[Job], seconds: float) -> None:
+        self.jobs = {job.position: job for job in jobs}
+        self.busy = True
+        self.deadline = time.monotonic() + seconds
+        self.unsent += pickled((self.deadline, jobs))
+        self.flush()
+
+    def flush(self) -> None:
+        """Send what fits without waiting: another worker may need stopping meanwhile."""
+        with contextlib.suppress(OSError):
+            while self.unsent:
+                del self.unsent[: self.channel.send(self.unsent)]
+
+    def messages(self) -> Iterator[tuple[bytes, int, str]]:
+        with contextlib.suppress(OSError):
+            while chunk := self.channel.recv(2**20):
+                self._unread += chunk
+        *lines, self._unread = self._unread.split(b"\n")
+        for line in lines:
+            head, _, text = line.partition(b" ")
+            yield head[:1], int(head[1:]), text.decode()
+
+    def held(self) -> int:
+        try:
+            return self.gauge.read()
+        except Exception:
+            return 0  # It has just died, which the next look will find.
+
+    def kill(self) -> None:
+        with contextlib.suppress(ProcessLookupError, PermissionError):
+            os.killpg(self.process.pid, signal.SIGKILL)
+
+    def close(self) -> None:
+        self.kill()
+        self.process.wait()
+        self._closing.close()
+
+    def last_words(self, job: Job, limit: str | None, held: int, ended: float) -> Outcome:
+        """The outcome of the job that this worker died in, from what it left on its page."""
+        page = self.page
+        outcome: Outcome = {
+            "status": LIMIT_STATUS[limit] if limit else "error",
+            "exact": False,
+            "engine": "python" if job.engine == "python" else "compiled",
+            "host": socket.gethostname(),
+            "setup_seconds": page.setup_seconds,
+        }
+        running = ended - page.phase_started
+        if page.phase == Phase.SETUP:
+            outcome["setup_seconds"] += running
+        if page.phase == Phase.SEARCH or page.seconds:
+            outcome["seconds"] = page.seconds + (running if page.phase == Phase.SEARCH else 0)
+            if page.counts_nodes:
+                outcome |= {"expanded": page.expanded, "generated": page.generated}
+        if held and page.phase != Phase.IDLE:
+            outcome["peak_memory"] = max(0, held - page.memory_floor)
+        if output := take_output(self.output):
+            outcome["output"] = output
+        if limit:
+            outcome["limit"] = limit
+        if message := LIMIT_MESSAGES.get(limit) if limit else self.cause_of_death():
+            outcome["error"] = message
+        return outcome
+
+    def cause_of_death(self) -> str:
+        code = self.process.wait()
+        if code >= 0:
+            return f"The worker exited with status {code}."
+        name = next((s.name for s in signal.Signals if s == -code), str(-code))
+        cause = f"The worker was killed by {name} ({signal.strsignal(-code)})."
+        if -code in (signal.SIGSEGV, signal.SIGBUS):
+            cause += " Compiled code does not check indices: try `engine: python`."
+        return cause

@@ -1,0 +1,71 @@
+"""What a runner and its workers say to each other.
+
+The runner sends pickles: an `Environment`, a `Catalogue`, and then lists of jobs. A worker
+answers in lines of text, so nothing that a plugin returns can run in the runner.
+"""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+from searchyard.components import Recipe
+from searchyard.engine.watch import Limits
+from searchyard.execute.attempt import Pairing
+from searchyard.kinds.base import Expected
+from searchyard.sources import Source
+
+# A worker's line is one of these letters, a number, a space and a text.
+READY, RESULT, DONE, PROGRESS, REFUSED = b"R", b"=", b"D", b"P", b"!"
+
+
+class Environment(NamedTuple):
+    """What a worker must put in place, or confirm, before it can read the catalogue."""
+
+    sent: dict[str, Source]
+    required: dict[str, str]
+    core: str
+    files: dict[str, str]
+    """Each input file's digest."""
+    copies: dict[str, str]
+    """Where input files are on this machine, if it is not the runner's."""
+
+
+class Catalogue(NamedTuple):
+    """What jobs refer to by number, so that it is sent once."""
+
+    problems: list[type[Any]]
+    configs: list[tuple[Recipe, Recipe | None]]
+    limits: Limits
+
+
+class Job(NamedTuple):
+    position: int
+    problem: int
+    parameters: Any
+    expected: Expected | None
+    config: int
+    opponent: tuple[int, Pairing] | None
+    engine: str
+    seed: int
+
+
+class Work(NamedTuple):
+    """Everything that a back end needs."""
+
+    environment: Environment
+    catalogue: bytes
+    jobs: Iterable[Job]
+    count: int
+
+
+class Finished(NamedTuple):
+    position: int
+    outcome: str
+    """JSON."""
+
+
+class Progress(NamedTuple):
+    task: str
+    fraction: float
+
+
+Event = Finished | Progress

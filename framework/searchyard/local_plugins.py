@@ -1,0 +1,60 @@
+"""Importing the plugin files that a spec names, afresh each time, with the helpers beside them."""
+
+import importlib
+import re
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from types import ModuleType
+
+from searchyard.sources import Source, SourceImporter, locate
+
+_folders: list[str] = []
+_present_before: set[str] = set()
+
+
+def forget() -> None:
+    """Drop what the last spec loaded: it may have been edited, or share names with the next."""
+    for name in set(sys.modules) - _present_before if _folders else ():
+        if _lies_in(getattr(sys.modules[name], "__file__", None), name, _folders):
+            del sys.modules[name]
+    for folder in _folders:
+        if folder in sys.path:
+            sys.path.remove(folder)
+    _folders.clear()
+    _present_before.clear()
+    _present_before.update(sys.modules)
+
+
+def _lies_in(file: str | None, name: str, folders: Iterable[str]) -> bool:
+    """Whether a module came from one of `folders`, not from an environment that lies below it."""
+    if not file:
+        return False
+    path = Path(file)
+    depth = name.count(".") + (path.name == "__init__.py")
+    return depth < len(path.parents) and str(path.parents[depth]) in folders
+
+
+def load(path: Path) -> ModuleType:
+    if not _present_before:
+        _present_before.update(sys.modules)
+    # Last on the path, so that a neighbour called random.py cannot replace a library.
+    sys.path.append(str(path.parent))
+    _folders.append(str(path.parent))
+    importlib.invalidate_caches()
+    name = re.sub(r"\W", "_", path.stem)
+    while (taken := locate(name)) and Path(taken.path).resolve() != path:
+        name += "_local"
+    if name in sys.modules and name not in _present_before:
+        return sys.modules[name]
+    sys.modules.pop(name, None)
+    _present_before.discard(name)
+    importer = SourceImporter({name: Source(str(path), path.read_bytes(), None)})
+    # Bytecode is dated to the second, so it could outlive a quick edit.
+    writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
+    sys.meta_path.insert(0, importer)
+    try:
+        return importlib.import_module(name)
+    finally:
+        sys.meta_path.remove(importer)
+        sys.dont_write_bytecode = writes_bytecode

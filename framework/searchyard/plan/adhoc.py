@@ -1,0 +1,103 @@
+"""A plan from the command line's words, for `solve` and `play`."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+from searchyard.components import Method, Problem, fits, takes_heuristic
+from searchyard.errors import SearchyardError
+from searchyard.plan.instances import Suite
+from searchyard.plan.planner import Plan, plan_spec
+from searchyard.plan.recipes import Resolver, entry_parameters, own_parameters
+from searchyard.registry import Registry
+from searchyard.spec.document import parse_cell
+from searchyard.spec.entries import Entry, Settings, overlaid, read_entry, setting_key
+from searchyard.spec.nodes import Mistakes, Node, Place
+from searchyard.spec.reader import Spec
+
+NOWHERE = Place("")
+
+
+def plan_words(
+    registry: Registry,
+    problem: str,
+    assignments: Sequence[str],
+    searcher: str | None = None,
+    heuristic: str | None = None,
+    engine: str = "auto",
+    seed: int = 0,
+) -> Plan:
+    """`KEY=VALUE` sets a parameter of the problem or else of the searcher.
+
+    `searcher.KEY` and `heuristic.KEY` say which. What is not named is chosen by `preference`.
+    """
+    mistakes = Mistakes()
+    resolver = Resolver(registry, Path.cwd(), mistakes)
+    cls = registry.only(registry.find("problem", problem))
+    searchers = _preferred(registry, "searcher", cls)
+    named = _entry(searcher, "searcher", mistakes) if searcher else None
+    if named:
+        searchers = [c for c in resolver.candidates("searcher", named) if fits(c, cls)]
+    settings = _sorted_out(assignments, cls, searchers)
+    entry = Entry(Node(problem, NOWHERE), overlaid({}, settings["problem"]))
+    first = next(Suite(entry, cls, resolver, seed).cases(), None)
+    mistakes.raise_any()
+    assert first is not None
+
+    spec = Spec("solve", "", "", Path.cwd(), NOWHERE, seed=seed, engine=engine, problems=[entry])
+    named = named or _default(searchers, first.problem, settings["searcher"])
+    if named is None:
+        raise SearchyardError(
+            f"No searcher is the default for {cls.name}. Name one with --searcher."
+        )
+    named.settings = overlaid(named.settings, settings["searcher"])
+    spec.searchers = [named]
+    chosen = resolver.fitting("searcher", named, cls)
+    guide = _entry(heuristic, "heuristic", mistakes) if heuristic else None
+    if guide is None and chosen and takes_heuristic(chosen) and "heuristic" not in named.settings:
+        heuristics = _preferred(registry, "heuristic", cls)
+        guide = _default(heuristics, first.problem, settings["heuristic"])
+    if guide:
+        guide.settings = overlaid(guide.settings, settings["heuristic"])
+        spec.heuristics = [guide]
+    elif settings["heuristic"]:
+        raise SearchyardError("Name the heuristic whose parameters these are with --heuristic.")
+    return plan_spec(spec, registry, mistakes)
+
+
+def _entry(written: str, role: str, mistakes: Mistakes) -> Entry | None:
+    return read_entry(parse_cell(written, NOWHERE), role, mistakes)
+
+
+def _preferred(registry: Registry, role: str, problem: type[Problem]) -> list[type[Any]]:
+    fitting = [c for c in registry.components[role] if c.preference > 0 and fits(c, problem)]
+    return sorted(fitting, key=lambda cls: -cls.preference)
+
+
+def _default(classes: list[type[Method]], problem: Problem, settings: Settings) -> Entry | None:
+    for cls in classes:
+        if set(settings) <= set(own_parameters(cls)) and not cls().misfit(problem):
+            return Entry(Node(cls, NOWHERE))
+    return None
+
+
+def _sorted_out(
+    assignments: Sequence[str], problem: type[Problem], searchers: list[type[Any]]
+) -> dict[str, Settings]:
+    settings: dict[str, Settings] = {"problem": {}, "searcher": {}, "heuristic": {}}
+    of_searchers = {name for cls in searchers for name in own_parameters(cls)}
+    for assignment in assignments:
+        written, equals, value = assignment.partition("=")
+        if not equals:
+            raise SearchyardError(
+                f"'{assignment}' is not KEY=VALUE. Quote a value that has spaces: KEY='1 2 3'."
+            )
+        key = setting_key(written)
+        role, dot, rest = key.partition(".")
+        if not dot or role not in settings:
+            ours = key in entry_parameters(problem) or key not in of_searchers
+            role, rest = "problem" if ours else "searcher", key
+        if rest in settings[role]:
+            raise SearchyardError(f"'{key}' is given twice.")
+        settings[role][rest] = parse_cell(value.strip(), NOWHERE)
+    return settings

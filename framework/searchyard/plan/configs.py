@@ -1,0 +1,198 @@
+"""The configurations that meet one class of problem: each searcher with each heuristic."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from searchyard.components import Problem, Recipe, fits, fitted_names, takes_heuristic
+from searchyard.engine.launch import obstacle
+from searchyard.plan import identity
+from searchyard.plan.identity import Identifier, Identity
+from searchyard.plan.recipes import Resolver, Unfit, own_parameters
+from searchyard.spec.entries import Entry, Settings, read_entry
+from searchyard.spec.reader import Spec
+
+
+class Choice(NamedTuple):
+    """One point of a searcher's or a heuristic's entry, built and checked."""
+
+    entry: Entry
+    recipe: Recipe
+    built: Any
+    label: str
+    obstacle: str | None
+
+
+@dataclass(eq=False)
+class Config:
+    searcher: Choice
+    heuristic: Choice | None
+    is_fallback: bool
+    identity: Identity
+    label: str = ""
+    columns: dict[str, Any] = field(default_factory=dict)
+
+    @property
+    def obstacle(self) -> str | None:
+        return self.searcher.obstacle or (self.heuristic and self.heuristic.obstacle) or None
+
+
+class Variant(NamedTuple):
+    """A searcher with every heuristic that it may meet on this class of problem."""
+
+    searcher: Choice
+    configs: list[Config]
+    fallback: Config | None
+
+
+class Configs:
+    def __init__(self, spec: Spec, resolver: Resolver, identifier: Identifier) -> None:
+        self.spec, self.resolver, self.identifier = spec, resolver, identifier
+        self.left_out: dict[tuple[str, str, str], Entry] = {}
+        """The entry behind each (name, problem, reason)."""
+        self._choices: dict[tuple[int, type, type | None], list[tuple[Choice, Settings]]] = {}
+        self._inner: dict[int, tuple[Any, list[Entry]]] = {}
+
+    def least_size(self, problem: type[Problem]) -> int:
+        """How many configurations fit the class, without building one."""
+        fitting = self.resolver.fitting
+        shared = sum(e.size for e in self.spec.heuristics if fitting("heuristic", e, problem))
+        total = 0
+        for entry in self.spec.searchers:
+            if cls := fitting("searcher", entry, problem):
+                own = entry.settings.get("heuristic")
+                heuristics = sum(e.size for e in self._own_entries(own)) if own else shared
+                swept = any(key.partition(".")[0] == "heuristic" for key in entry.sweep)
+                multiplies = takes_heuristic(cls) and (own or not swept)
+                total += entry.size * (max(1, heuristics) if multiplies else 1)
+        return total
+
+    def variants(self, problem: type[Problem]) -> list[Variant]:
+        shared = [c for e in self.spec.heuristics for c, _ in self.choices("heuristic", e, problem)]
+        found = []
+        for entry in self.spec.searchers:
+            for searcher, settings in self.choices("searcher", entry, problem):
+                if not takes_heuristic(searcher.recipe.cls):
+                    found.append(Variant(searcher, [], self._config(searcher, None, True)))
+                elif own := settings.get("heuristic"):
+                    entries = self._own_entries(own)
+                    inner = [c for e in entries for c, _ in self.choices("heuristic", e, problem)]
+                    found.append(
+                        Variant(searcher, [self._config(searcher, h) for h in inner], None)
+                    )
+                else:
+                    fallback = self._fallback(problem, entry)
+                    found.append(
+                        Variant(
+                            searcher,
+                            [self._config(searcher, heuristic) for heuristic in shared],
+                            fallback and self._config(searcher, fallback, True),
+                        )
+                    )
+        return found
+
+    def _own_entries(self, node: Any) -> list[Entry]:
+        if id(node) not in self._inner:
+            entries = (read_entry(n, "heuristic", self.resolver.mistakes) for n in node.elements())
+            self._inner[id(node)] = node, [entry for entry in entries if entry]
+        return self._inner[id(node)][1]
+
+    def _fallback(self, problem: type[Problem], entry: Entry) -> Choice | None:
+        for cls in self.resolver.registry.components["heuristic"]:
+            if cls.fallback and fits(cls, problem):
+                return self._choice(Entry(entry.use), cls, {}, {}, problem)
+        self.left_out[str(entry.use.value), problem.name, "it needs a heuristic"] = entry
+        return None
+
+    def _config(self, searcher: Choice, heuristic: Choice | None, fallback: bool = False) -> Config:
+        named = self.identifier.identify(searcher.recipe, heuristic and heuristic.recipe)
+        return Config(searcher, heuristic, fallback, named)
+
+    def choices(
+        self, role: str, entry: Entry, problem: type[Problem]
+    ) -> Iterator[tuple[Choice, Settings]]:
+        candidates = self.resolver.candidates(role, entry)
+        cls = self.resolver.fitting(role, entry, problem)
+        if cls is None:
+            if candidates:
+                names = sorted({name for each in candidates for name in fitted_names(each)})
+                reason = f"it fits only {', '.join(names)}"
+                self.left_out[candidates[0].name, problem.name, reason] = entry
+            return
+        key = id(entry), cls, problem
+        if key not in self._choices:
+            points = ((self._choice(entry, cls, *p, problem), p[0]) for p in entry.points())
+            self._choices[key] = [(choice, settings) for choice, settings in points if choice]
+        yield from self._choices[key]
+
+    def check_unmet(self) -> None:
+        """Find the mistakes in entries that met no problem, so that one attempt shows them all."""
+        met = {entry for entry, _, _ in self._choices}
+        for role, entries in (
+            ("searcher", self.spec.searchers),
+            ("heuristic", self.spec.heuristics),
+        ):
+            for entry in entries:
+                candidates = self.resolver.candidates(role, entry)
+                if id(entry) not in met and len(candidates) == 1:
+                    cls, settings = candidates[0], entry.first_point()
+                    also = ("heuristic",) if role == "searcher" else ()
+                    self.resolver.given(cls.name, own_parameters(cls), settings, None, also)
+
+    def _choice(
+        self,
+        entry: Entry,
+        cls: type[Any],
+        settings: Settings,
+        swept: Settings,
+        problem: type[Problem],
+    ) -> Choice | None:
+        resolver, parameters = self.resolver, own_parameters(cls)
+        also = ("heuristic",) if hasattr(cls, "search") and takes_heuristic(cls) else ()
+        try:
+            given = resolver.given(cls.name, parameters, settings, problem, also)
+        except Unfit as reason:
+            self.left_out[cls.name, problem.name, str(reason)] = entry
+            return None
+        if given is None:
+            return None
+        budget = self.spec.tournament and self.spec.tournament.budget
+        implied = {"budget": budget} if budget and "budget" in parameters else {}
+        recipe = resolver.recipe(cls, implied | given, entry.place)
+        built = recipe and resolver.guarded(recipe.build, cls.name, settings, entry.place)
+        if recipe is None or built is None:
+            return None
+        varied = {key.partition(".")[0] for key in swept}
+        shown = {k: v for k, v in given.items() if not entry.label or k in varied}
+        use = entry.use.value
+        name = resolver.registry.qualified(cls) if isinstance(use, str) and ":" in use else cls.name
+        return Choice(
+            entry, recipe, built, identity.label(entry.label or name, shown), obstacle(built)
+        )
+
+
+def name_configs(configs: list[Config], spec: Spec) -> None:
+    """A user's label stands alone, unless its entry met several heuristics."""
+    met: dict[int, set[str]] = {}
+    for config in configs:
+        if config.heuristic:
+            met.setdefault(id(config.searcher.entry), set()).add(config.heuristic.label)
+    for config in configs:
+        searcher, heuristic = config.searcher, config.heuristic
+        config.label = searcher.label
+        if heuristic and not config.is_fallback:
+            several = len(met[id(searcher.entry)]) > 1
+            config.label += f" + {heuristic.label}" if several or not searcher.entry.label else ""
+        config.columns = {"config": config.label}
+        for role, choice in (("searcher", searcher), ("heuristic", heuristic)):
+            if choice:
+                config.columns[role] = choice.recipe.cls.name
+                config.columns |= columns_of(role, choice.recipe.parameters, spec)
+
+
+def columns_of(role: str, parameters: Any, spec: Spec) -> dict[str, Any]:
+    return {
+        f"{role}.{name}": identity.cell(value, spec.folder)
+        for name, value in parameters.items()
+        if value is not None
+    }

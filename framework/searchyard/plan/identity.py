@@ -1,0 +1,140 @@
+"""What makes two runs the same run, and how their parameters appear as columns and labels."""
+
+import json
+from collections.abc import Mapping
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from searchyard.components import Recipe
+from searchyard.parameters import Budget, declared
+from searchyard.sources import Sources, digest, file_digest
+
+LONGEST_CELL = 10_000
+LONGEST_LABEL = 32
+_SIMPLE = (str, int, float, bool, type(None))
+
+
+class Identity(NamedTuple):
+    """Kept in three parts, so that a batch can say why a run is out of date."""
+
+    parameters: str
+    code: str
+    inputs: str
+
+
+class Identifier:
+    def __init__(self) -> None:
+        self.sources = Sources()
+        self.files: dict[Path, str] = {}
+        """Every input file, with a digest of its contents."""
+        self._large: dict[int, tuple[Any, str, list[str], list[str]]] = {}
+
+    def identify(self, *values: Any) -> Identity:
+        code: list[str] = []
+        inputs: list[str] = []
+        text = self._text(values, code, inputs)
+        return Identity(
+            digest(text),
+            code[0] if len(code) == 1 else digest(*code),
+            digest(*inputs) if inputs else "",
+        )
+
+    def _text(self, value: Any, code: list[str], inputs: list[str]) -> str:
+        if type(value) in _SIMPLE or isinstance(value, Fraction | Budget):
+            return hex(value) if type(value) is int else repr(value)
+        if isinstance(value, Recipe):
+            code.append(self.sources.digest_of(value.cls))
+            parts = (
+                f"{k}={self._text(v, code, inputs)}" for k, v in sorted(value.parameters.items())
+            )
+            return f"{value.cls.name}({','.join(parts)})"
+        if isinstance(value, Path):
+            # By name and contents, so that moving a project does not run it again.
+            inputs.append(self._contents(value))
+            return f"file {value.name!r}"
+        if isinstance(value, Mapping):
+            return "{" + self._text(list(value.items()), code, inputs) + "}"
+        if isinstance(value, list | tuple):
+            if len(value) < 32:
+                return f"[{','.join(self._text(item, code, inputs) for item in value)}]"
+            return self._long_list(value, code, inputs)
+        code.append(self.sources.digest_of(value))
+        return f"object {code[-1]}"
+
+    def _long_list(self, value: Any, code: list[str], inputs: list[str]) -> str:
+        """A map or an edge list is read once, however many instances share it."""
+        if id(value) not in self._large:
+            own_code: list[str] = []
+            own_inputs: list[str] = []
+            text = digest(*(self._text(item, own_code, own_inputs) for item in value))
+            self._large[id(value)] = value, text, own_code, own_inputs
+        _, text, own_code, own_inputs = self._large[id(value)]
+        code += own_code
+        inputs += own_inputs
+        return text
+
+    def _contents(self, path: Path) -> str:
+        if path not in self.files:
+            self.files[path] = file_digest(path)
+        return self.files[path]
+
+
+def cell(value: Any, folder: Path) -> Any:
+    """A parameter as its column holds it: a number, a truth value or text."""
+    if type(value) in _SIMPLE and not isinstance(value, str):
+        return value
+    if isinstance(value, Fraction):
+        return int(value) if value.denominator == 1 else float(value)
+    plain = _plain(value, folder)
+    text = plain if isinstance(plain, str) else json.dumps(plain, ensure_ascii=False)
+    return text if len(text) <= LONGEST_CELL else f"{len(text):,} characters, digest {digest(text)}"
+
+
+def _plain(value: Any, folder: Path) -> Any:
+    if type(value) in _SIMPLE:
+        return value
+    if isinstance(value, Recipe):
+        defaults = {k: p.default for k, p in declared(value.cls.__init__, 1).items()}
+        changed = {k: v for k, v in value.parameters.items() if v != defaults.get(k, 1)}
+        return label(value.cls.name, changed)
+    if isinstance(value, Path):
+        return str(value.relative_to(folder) if value.is_relative_to(folder) else value)
+    if isinstance(value, Fraction) and value.denominator == 1:
+        return int(value)
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item, folder) for key, item in value.items()}
+    if isinstance(value, list | tuple) and not isinstance(value, Budget):
+        return [_plain(item, folder) for item in value]
+    text = str(value)
+    return type(value).__name__ if " at 0x" in text else text
+
+
+def label(name: str, shown: Mapping[str, Any]) -> str:
+    """`astar(weight=1.5)`, or the name alone."""
+    return f"{name}({settings_text(shown, ', ')})" if shown else name
+
+
+def settings_text(shown: Mapping[str, Any], separator: str) -> str:
+    return separator.join(f"{key}={brief(value)}" for key, value in shown.items())
+
+
+def brief(value: Any) -> str:
+    """Short enough for a label, yet different for different values."""
+    if isinstance(value, Path):
+        return value.name
+    if isinstance(value, bool) or value is None:
+        return str(value).lower()
+    if isinstance(value, float):
+        return repr(value).removesuffix(".0")
+    if isinstance(value, Mapping):
+        text = f"{{{settings_text(value, ', ')}}}"
+    elif isinstance(value, list | tuple) and not isinstance(value, Budget | Recipe):
+        text = f"[{', '.join(map(brief, value))}]"
+        if value and isinstance(value[0], Recipe):
+            return text
+    else:
+        text = " ".join(str(_plain(value, Path())).split())
+    if len(text) <= LONGEST_LABEL or isinstance(value, Recipe):
+        return text
+    return f"{text[: LONGEST_LABEL - 12]}…{digest(text)[:8]}"

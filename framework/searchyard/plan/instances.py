@@ -1,0 +1,250 @@
+"""The instances of one problem entry: its sweep, times its table, times its file or draws."""
+
+from collections.abc import Iterator
+from functools import partial
+from random import Random
+from typing import Any, NamedTuple
+
+from searchyard.components import Instance, Problem, Recipe
+from searchyard.errors import suggest
+from searchyard.kinds.base import Expected
+from searchyard.parameters import REQUIRED
+from searchyard.plan import identity
+from searchyard.plan.recipes import Resolver, entry_parameters, random_parameters
+from searchyard.spec import scalars
+from searchyard.spec.document import parse_cell
+from searchyard.spec.entries import Entry, Settings, overlaid, settings_of
+from searchyard.spec.files import read_table
+from searchyard.spec.nodes import Node, Place
+
+# Under the empty key a row keeps its own place.
+_NOT_PARAMETERS = ("instances", "select", "expected", "id", "")
+
+
+class Case(NamedTuple):
+    """An instance, built and checked."""
+
+    id: str
+    recipe: Recipe
+    problem: Problem
+    expected: Expected | None
+    extra_columns: dict[str, Any]
+    place: Place
+
+
+class Suite:
+    def __init__(self, entry: Entry, cls: type[Problem], resolver: Resolver, seed: int) -> None:
+        self.entry, self.cls, self.resolver, self.seed = entry, cls, resolver, seed
+        self.mistakes = resolver.mistakes
+        self.parameters = entry_parameters(cls)
+        self.draws = hasattr(cls, "random")
+        self.skipped = (*_NOT_PARAMETERS, "random") if self.draws else _NOT_PARAMETERS
+        self.rows = self._read_rows()
+        chosen = entry.settings.get("select")
+        self.selected = self._read_selection(chosen) if chosen and not chosen.is_null else None
+        self.seen_ids: set[str] = set()
+
+    @property
+    def label(self) -> str:
+        shown = {k: v.value for k, v in self.entry.settings.items() if k not in _NOT_PARAMETERS}
+        for key in ("file", "instances"):
+            node = self.entry.settings.get(key)
+            if node and not node.is_list:
+                shown[key] = str(node.value).replace("\\", "/").rpartition("/")[2]
+        return self.entry.label or identity.label(self.cls.name, shown)
+
+    def least_size(self) -> int:
+        """How many instances there are, without building one. A file counts as one."""
+        if self.selected is not None:
+            return self.entry.size * len(self.selected)
+        sweep = self.entry.sweep
+        if "random.count" in sweep and sweep["random.count"].size < 100_000:
+            axis = sweep["random.count"]
+            counts = sum(_count(node.value) for node in axis.values())
+            return self.entry.size // max(1, axis.size) * counts * len(self.rows)
+        settings = (overlaid(self.entry.settings, row) for row in self.rows)
+        draws = (each["random"].value if "random" in each else None for each in settings)
+        counts = sum(_count(each.get("count") if isinstance(each, dict) else 1) for each in draws)
+        return self.entry.size * counts
+
+    def cases(self) -> Iterator[Case]:
+        before = self.mistakes.count
+        listed = "instances" in self.entry.settings
+        for settings, swept in self.entry.points():
+            prefix = identity.settings_text({k: node.value for k, node in swept.items()}, " ")
+            for number, row in enumerate(self.rows, 1):
+                row_id = (str(row["id"].value) if "id" in row else str(number)) if listed else ""
+                yield from self._cases(overlaid(settings, row) if row else settings, prefix, row_id)
+        if self.selected is not None and self.mistakes.count == before:
+            for name, node in self.selected.items():
+                if name not in self.seen_ids:
+                    advice = suggest(name, sorted(self.seen_ids, key=lambda i: (len(i), i))[:20])
+                    self.mistakes.add(node.place, f"There is no instance '{name}'. {advice}")
+
+    def _cases(self, settings: Settings, prefix: str, row_id: str) -> Iterator[Case]:
+        cls, resolver = self.cls, self.resolver
+        given = resolver.given(cls.name, self.parameters, settings, cls, self.skipped)
+        expected = self._expected(settings.get("expected"))
+        place = settings[""].place if "" in settings else self.entry.place
+        drawn = self.draws and "random" in settings and settings["random"].value is not None
+        options = self._random_options(settings["random"]) if drawn else {}
+        if given is None or options is None:
+            return
+        extra = {f"random.{name}": value for name, value in options.items()}
+        from_file = hasattr(cls, "read") and given.get("file") is not None
+        if from_file and drawn:
+            self.mistakes.add(settings["random"].key_place, "Give `file` or `random`, not both.")
+            return
+        if from_file:
+            extra["file"] = file = given.pop("file")
+            place = settings["file"].place
+            found = self._from_file(file, given, settings, place)
+        elif drawn:
+            place = settings["random"].key_place
+            found = self._drawn(options, given, settings, place)
+        else:
+            found = iter([("", Instance({}))] if self._wanted(row_id or prefix or "1") else [])
+        for own_id, instance in found:
+            where = (
+                Place(str(extra["file"]), instance.line) if from_file and instance.line else place
+            )
+            recipe = resolver.recipe(cls, {**given, **instance.parameters}, where)
+            own = {k: v for k, v in settings.items() if k not in instance.parameters}
+            problem = recipe and resolver.guarded(recipe.build, cls.name, own, where)
+            if recipe and problem is not None:
+                known = expected
+                if known is None and instance.expected is not None:
+                    known = Expected(instance.expected, instance.tolerance)
+                parts = [part for part in (prefix, row_id, own_id) if part] or ["1"]
+                yield Case(" #".join(parts), recipe, problem, known, extra, where)
+
+    def _wanted(self, name: str) -> bool:
+        if self.selected is None:
+            return True
+        self.seen_ids.add(name)
+        return name in self.selected
+
+    def _from_file(
+        self, file: Any, given: dict[str, Any], settings: Settings, place: Place
+    ) -> Iterator[tuple[str, Instance]]:
+        cls = self.cls
+        read = self.resolver.guarded(lambda: list(cls.read(file, given)), cls.name, settings, place)
+        if read == []:
+            self.mistakes.add(place, f"{file} holds no instances.")
+        for number, instance in enumerate(read or (), 1):
+            name = str(number if instance.id is None else instance.id)
+            if self._wanted(name):
+                yield name, instance
+
+    def _random_options(self, node: Node) -> dict[str, Any] | None:
+        if not node.is_mapping:
+            self.mistakes.add(node.place, "`random` is a mapping, such as random: {count: 10}.")
+            return None
+        declared = random_parameters(self.cls)
+        given = self.resolver.given("random", declared, settings_of(node, self.mistakes))
+        if given is None:
+            return None
+        options = {name: given.get(name, each.default) for name, each in declared.items()}
+        missing = [name for name, value in options.items() if value is REQUIRED]
+        for name in missing:
+            self.mistakes.add(node.place, f"random needs '{name}'. {declared[name].help}".strip())
+        return None if missing else options
+
+    def _drawn(
+        self, options: dict[str, Any], given: dict[str, Any], settings: Settings, place: Place
+    ) -> Iterator[tuple[str, Instance]]:
+        cls = self.cls
+        own = {name: value for name, value in options.items() if name != "count"}
+        # Not the count, so that raising it keeps the first ones; nor the other parameters, so that
+        # a sweep over costs, say, compares the same boards; nor defaults, which a release may add.
+        declared = random_parameters(cls)
+        chosen = sorted((k, repr(v)) for k, v in own.items() if v != declared[k].default)
+        numbers: Any = range(1, options["count"] + 1)
+        if self.selected is not None:
+            self.seen_ids.update(map(str, numbers[:20]))
+            numbers = sorted(int(n) for n in self.selected if n.isdecimal() and int(n) in numbers)
+        for number in numbers:
+            rng = Random(f"{self.seed} {cls.name} {chosen} {number}")
+            draw = partial(cls.random, rng, given, **own)
+            instance = self.resolver.guarded(draw, cls.name, settings, place)
+            if instance is None:
+                return
+            self._wanted(str(number))
+            yield str(number), instance if isinstance(instance, Instance) else Instance(instance)
+
+    def _expected(self, node: Node | None) -> Expected | None:
+        if node is None or node.is_null:
+            return None
+        try:
+            value = self.cls.kind.read_expected(node.value)
+        except ValueError as error:
+            self.mistakes.add(node.place, f"expected: {error}")
+            return None
+        return Expected(value, _rounding(node.value))
+
+    def _read_selection(self, node: Node) -> dict[str, Node]:
+        if isinstance(node.value, str):
+            return {name.strip(): node for name in node.value.split(",")}
+        return {str(each.value): each for each in node.elements()}
+
+    def _read_rows(self) -> list[Settings]:
+        node = self.entry.settings.get("instances")
+        if node is None:
+            return [{}]
+        before = self.mistakes.count
+        rows = self._listed_rows(node) if node.is_list else self._table_rows(node)
+        if not rows and self.mistakes.count == before:
+            self.mistakes.add(node.place, "`instances` is empty.")
+        for key in self.entry.sweep:
+            if any(key in row for row in rows):
+                place = self.entry.sweep[key].place
+                self.mistakes.add(place, f"'{key}' is swept, and also set in `instances`.")
+        return rows
+
+    def _listed_rows(self, node: Node) -> list[Settings]:
+        rows = []
+        for each in node.elements():
+            if each.is_mapping:
+                rows.append(settings_of(each, self.mistakes) | {"": each})
+            else:
+                example = next(iter(self.parameters), "id")
+                self.mistakes.add(
+                    each.place, f"An instance is a mapping, such as {{{example}: …}}."
+                )
+        return rows
+
+    def _table_rows(self, node: Node) -> list[Settings]:
+        try:
+            path = scalars.existing_file(node.value, self.resolver.folder)
+            table = read_table(path, [*self.parameters, "id", "expected"])
+        except ValueError as error:
+            self.mistakes.add(node.place, f"instances: {error}")
+            return []
+        known = [*(name.lower() for name in self.parameters), "id", "expected"]
+        columns = {column for row in table for column in row.cells}
+        unknown = {c for c in columns if c not in known and not c.startswith("random.")}
+        for column in sorted(unknown):
+            advice = suggest(column, known)
+            self.mistakes.add(
+                Place(str(path)), f"{self.cls.name} has no parameter '{column}'. {advice}"
+            )
+        rows = []
+        for line, cells in table:
+            place = Place(str(path), line)
+            row = {k: parse_cell(text, place) for k, text in cells.items() if k not in unknown}
+            rows.append(row | {"": Node(None, place)})
+        return rows
+
+
+def _count(written: Any) -> int:
+    try:
+        return max(1, scalars.integer(written))
+    except ValueError:
+        return 1
+
+
+def _rounding(written: Any) -> float:
+    """Half the last digit of a number with two or more decimals: 1.41 may stand for √2."""
+    whole, _, decimals = str(written).partition(".")
+    rounded = whole.lstrip("-").isdecimal() and decimals.isdecimal() and len(decimals) >= 2
+    return float(0.5 * 10.0 ** -len(decimals)) if rounded else 0.0

@@ -1,0 +1,336 @@
+"""Every combination that a spec asks for. Nothing runs until the whole spec is sound."""
+
+import contextlib
+import functools
+import itertools
+import json
+import os
+import sys
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+from searchyard.columns import INTERNAL
+from searchyard.components import Problem, Recipe
+from searchyard.engine.launch import ENGINES, obstacle
+from searchyard.errors import SearchyardError, suggest
+from searchyard.kinds.base import Expected, Kind
+from searchyard.plan.configs import Choice, Config, Configs, Variant, columns_of, name_configs
+from searchyard.plan.identity import Identifier, Identity, cell
+from searchyard.plan.instances import Case, Suite
+from searchyard.plan.recipes import Resolver
+from searchyard.registry import Registry, installed
+from searchyard.sources import digest
+from searchyard.spec import scalars
+from searchyard.spec.nodes import Mistakes, Place
+from searchyard.spec.reader import Spec, as_text, read_spec
+
+MAX_RUNS = 2_000_000
+
+
+class PlannedInstance(NamedTuple):
+    recipe: Recipe
+    expected: Expected | None
+    columns: str
+    """As JSON, which is smaller than a dict and is what the store wants."""
+
+
+class Game(NamedTuple):
+    """A run's place in a tournament."""
+
+    opponent: Config
+    side: int
+    opening: int
+    opening_seed: int
+
+
+class PlannedRun(NamedTuple):
+    instance: PlannedInstance
+    config: Config
+    game: Game | None
+    repeat: int
+    engine: str
+    slot: str
+    """What is asked, whatever the code, the files' contents and the engine."""
+    code: str
+    inputs: str
+
+    @property
+    def key(self) -> str:
+        return digest(self.slot, self.code, self.inputs, self.engine)[:20]
+
+    @property
+    def seed(self) -> int:
+        # 53 bits survive JavaScript and JSON readers that take every number for a float.
+        return int(self.slot[:14], 16) >> 3
+
+    def config_columns(self) -> dict[str, Any]:
+        columns = self.config.columns | {"repeat": self.repeat}
+        if game := self.game:
+            side = ("first", "second")[game.side]
+            columns |= {"opponent": game.opponent.label, "side": side, "opening": game.opening}
+        return columns
+
+    def row(self, experiment: str, outcome: Mapping[str, Any]) -> dict[str, Any]:
+        """The result columns that apply to this run."""
+        row = {"run_id": self.key, "experiment": experiment, "seed": self.seed}
+        row |= json.loads(self.instance.columns) | self.config_columns() | dict(outcome)
+        return {name: value for name, value in row.items() if name not in INTERNAL}
+
+
+@dataclass
+class Plan:
+    spec: Spec
+    registry: Registry
+    identifier: Identifier = field(default_factory=Identifier)
+    runs: list[PlannedRun] = field(default_factory=list)
+    left_out: list[str] = field(default_factory=list)
+    not_compiled: Counter[str] = field(default_factory=Counter)
+    """How many runs each reason keeps on the python engine."""
+
+
+def make_plan(
+    source: str | os.PathLike[str] | Mapping[str, Any],
+    engine: str | None = None,
+    plugins: Iterable[Any] = (),
+) -> Plan:
+    """Raises `SpecError` with every mistake."""
+    if engine is not None and engine not in ENGINES:
+        raise SearchyardError(f"There is no engine '{engine}'. {suggest(engine, ENGINES)}")
+    mistakes = Mistakes()
+    # What a plugin prints on import must not mix with results.
+    with contextlib.redirect_stdout(sys.stderr):
+        spec = read_spec(source, mistakes)
+        spec.engine = engine or spec.engine
+        plan = plan_spec(spec, _load_plugins(spec, plugins, mistakes), mistakes)
+    if isinstance(source, Mapping):
+        spec.text = as_text(source)
+    return plan
+
+
+def _load_plugins(spec: Spec, extra: Iterable[Any], mistakes: Mistakes) -> Registry:
+    registry = installed().extended(extra)
+    for node in spec.plugins:
+        try:
+            is_path = isinstance(node.value, str | os.PathLike | list | dict)
+            registry.add(scalars.existing_file(node.value, spec.folder) if is_path else node.value)
+        except ValueError as error:
+            mistakes.add(node.place, f"plugins: {error}")
+        except SearchyardError as error:
+            mistakes.add(node.place, error)
+    return registry
+
+
+def plan_spec(spec: Spec, registry: Registry, mistakes: Mistakes) -> Plan:
+    planner = _Planner(Plan(spec, registry), mistakes)
+    planner.plan_all()
+    if mistakes.count:
+        # A misspelt hook is the likely cause of a missing name.
+        for warning in registry.warnings:
+            if "failed to load" not in warning:
+                mistakes.add(Place(""), warning)
+    mistakes.raise_any()
+    return planner.plan
+
+
+class _Planner:
+    def __init__(self, plan: Plan, mistakes: Mistakes) -> None:
+        self.plan, self.spec, self.mistakes = plan, plan.spec, mistakes
+        self.resolver = Resolver(plan.registry, self.spec.folder, mistakes)
+        self.configs = Configs(self.spec, self.resolver, plan.identifier)
+        self.variants: dict[type[Problem], list[Variant]] = {}
+        self.used: dict[Config, None] = {}
+        self.names: set[tuple[str, str]] = set()
+        self.twins: Counter[str] = Counter()
+        self.slots: set[str] = set()
+
+    def plan_all(self) -> None:
+        suites = []
+        for entry in self.spec.problems:
+            if cls := self.resolver.only(self.resolver.candidates("problem", entry), entry):
+                suites.append(Suite(entry, cls, self.resolver, self.spec.seed))
+        self.check_size(sum(self.least_runs(suite) for suite in suites))
+        idle = []
+        for suite in suites:
+            if suite.cls not in self.variants:
+                self.variants[suite.cls] = self.configs.variants(suite.cls)
+            before = len(self.plan.runs)
+            self.plan_suite(suite)
+            idle += [suite] if len(self.plan.runs) == before else []
+        self.configs.check_unmet()
+        name_configs(list(self.used), self.spec)
+        self.plan.left_out = [
+            f"{name} on {problem}: {reason}" for name, problem, reason in self.configs.left_out
+        ]
+        if not self.mistakes.count:
+            self.check_all_used(idle)
+            self.check_labels()
+
+    def least_runs(self, suite: Suite) -> int:
+        configs = max(1, self.configs.least_size(suite.cls))
+        if tournament := self.spec.tournament:
+            configs *= max(1, configs - 1) * tournament.openings
+        return max(1, suite.least_size()) * configs * self.spec.repeats
+
+    def check_size(self, runs: int) -> None:
+        if runs > MAX_RUNS:
+            count = f"{runs:,}" if runs < 10**30 else "over 10^30"
+            raise self.mistakes.stop(
+                self.spec.place,
+                f"The spec asks for {count} runs, which is past the limit of {MAX_RUNS:,} runs. "
+                "Narrow its sweeps, or split it.",
+            )
+
+    def plan_suite(self, suite: Suite) -> None:
+        label = suite.label
+        if self.spec.tournament and type(suite.cls.kind).match is Kind.match:
+            kind = suite.cls.kind.name
+            self.mistakes.add(
+                suite.entry.place, f"A tournament needs a game, not a {kind} problem."
+            )
+            return
+        for case in suite.cases():
+            if (label, case.id) in self.names:
+                self.mistakes.add(
+                    case.place,
+                    f"'{label}' has two instances called '{case.id}'. "
+                    "Give each entry its own `label`, and each instance its own `id`.",
+                )
+            self.names.add((label, case.id))
+            configs = list(self.fitting(case, self.variants[suite.cls]))
+            self.check_size(len(self.plan.runs) + len(configs) * self.spec.repeats)
+            self.plan_case(case, label, configs)
+
+    def fitting(self, case: Case, variants: list[Variant]) -> Iterator[Config]:
+        verdicts: dict[int, bool] = {}
+
+        def suits(choice: Choice | None) -> bool:
+            if choice and id(choice) not in verdicts:
+                name = choice.recipe.cls.name
+                reason = self.resolver.guarded(
+                    lambda: choice.built.misfit(case.problem), name, {}, choice.entry.place
+                )
+                verdicts[id(choice)] = not reason
+                if reason:
+                    self.configs.left_out[name, case.recipe.cls.name, reason] = choice.entry
+            return choice is None or verdicts[id(choice)]
+
+        for searcher, configs, fallback in variants:
+            if suits(searcher):
+                found = [config for config in configs if suits(config.heuristic)]
+                yield from found or ([fallback] if fallback else [])
+
+    def plan_case(self, case: Case, suite: str, configs: list[Config]) -> None:
+        spec = self.spec
+        problem = self.plan.identifier.identify(case.recipe)
+        columns = {
+            "problem": case.recipe.cls.name,
+            "kind": case.problem.kind.name,
+            "suite": suite,
+            "instance": case.id,
+            "instance_key": digest(*problem),
+            **columns_of("problem", {**case.recipe.parameters, **case.extra_columns}, spec),
+        }
+        if case.expected:
+            columns["expected"] = cell(case.expected.value, spec.folder)
+        instance = PlannedInstance(case.recipe, case.expected, json.dumps(columns))
+        # Equal instances, as small random ones often are, each get runs and seeds of their own.
+        self.twins[problem.parameters] += 1
+        asked = f"{spec.seed} {problem.parameters} {self.twins[problem.parameters]}"
+        # A new `expected` needs the check again, but must not change the seed.
+        inputs = digest(problem.inputs, repr(case.expected)) if case.expected else problem.inputs
+        problem = Identity(asked, problem.code, inputs)
+        blocked = obstacle(case.problem)
+        self.used.update(dict.fromkeys(configs))
+        for config, game in self.pairings(configs, asked):
+            self.add_runs(instance, problem, blocked, config, game)
+
+    def pairings(self, configs: list[Config], asked: str) -> Iterator[tuple[Config, Game | None]]:
+        tournament = self.spec.tournament
+        if tournament is None:
+            yield from ((config, None) for config in configs)
+            return
+        # Each game is recorded for the same one of its players, in whatever order they are listed.
+        ordered = sorted(configs, key=lambda c: (c.searcher.recipe.cls.name, c.identity.parameters))
+        for first, second in itertools.combinations(ordered, 2):
+            for opening in range(1, tournament.openings + 1):
+                seed = int(digest(f"{asked} {opening}")[:15], 16)
+                yield from ((first, Game(second, side, opening, seed)) for side in (0, 1))
+
+    def add_runs(
+        self,
+        instance: PlannedInstance,
+        problem: Identity,
+        blocked: str | None,
+        config: Config,
+        game: Game | None,
+    ) -> None:
+        spec = self.spec
+        parts = [problem, config.identity]
+        blocked = blocked or config.obstacle
+        if game and spec.tournament:
+            parts.append(game.opponent.identity)
+            parts.append(Identity(f"{game.side} {game.opening} {spec.tournament.plies}", "", ""))
+            blocked = blocked or game.opponent.obstacle
+        if blocked and spec.engine == "compiled":
+            advice = "Use `engine: auto`, which compiles the rest."
+            self.mistakes.add(config.searcher.entry.place, f"Cannot compile: {blocked}. {advice}")
+        elif blocked and spec.engine == "auto":
+            self.plan.not_compiled[blocked] += spec.repeats
+        engine = "python" if blocked or spec.engine == "python" else "compiled"
+        asked, codes, files = zip(*parts, strict=True)
+        code, inputs = _joined(codes), _joined(files)
+        # So do equal configurations, which two labels or two plugins can give.
+        while (first := digest(*asked, "1")) in self.slots:
+            asked = (*asked, "again")
+        self.slots.add(first)
+        for repeat in range(1, spec.repeats + 1):
+            slot = first if repeat == 1 else digest(*asked, str(repeat))
+            self.plan.runs.append(
+                PlannedRun(instance, config, game, repeat, engine, slot, code, inputs)
+            )
+
+    def check_all_used(self, idle: list[Suite]) -> None:
+        choices = [c for config in self.used for c in (config.searcher, config.heuristic) if c]
+        used = {id(choice.entry) for choice in choices}
+        for entry in (*self.spec.searchers, *self.spec.heuristics):
+            if id(entry) not in used:
+                own = [why for why, each in self.configs.left_out.items() if each is entry]
+                reasons = {f"on {problem}, {reason}" for _, problem, reason in own}
+                fallback = (
+                    "no searcher here takes it"
+                    if entry in self.spec.heuristics
+                    else "its own heuristic does not"
+                )
+                name = getattr(entry.use.value, "name", entry.use.value)
+                why = "; ".join(sorted(reasons)) or fallback
+                self.mistakes.add(entry.place, f"{name} fits nothing in this spec: {why}.")
+        for suite in idle:
+            lack = (
+                "A tournament needs two searchers that fit"
+                if self.spec.tournament
+                else "No searcher here fits"
+            )
+            self.mistakes.add(suite.entry.place, f"{lack} {suite.cls.name}.")
+
+    def check_labels(self) -> None:
+        for variants in self.variants.values():
+            configs = [c for v in variants for c in (*v.configs, v.fallback) if c in self.used]
+            seen: set[str] = set()
+            for config in filter(None, configs):
+                if config.label in seen:
+                    message = f"Two configurations are called '{config.label}'. Remove one, or give it a `label`."
+                    self.mistakes.add(config.searcher.entry.place, message)
+                seen.add(config.label)
+        labels = [config.label for config in self.used]
+        if (baseline := self.spec.report.get("baseline")) and baseline not in labels:
+            message = (
+                f"report: no configuration is called '{baseline}'. {suggest(baseline, labels)}"
+            )
+            self.mistakes.add(self.spec.place, message)
+
+
+@functools.lru_cache(maxsize=4096)
+def _joined(digests: tuple[str, ...]) -> str:
+    return digest(*digests)[:12]

@@ -1,0 +1,177 @@
+"""From an entry's settings to a component's checked parameters."""
+
+import typing
+from collections.abc import Callable, Mapping
+from pathlib import Path
+from typing import Annotated, Any
+
+from searchyard.components import Heuristic, Problem, Recipe, fits
+from searchyard.errors import ParameterError, SearchyardError, describe, suggest
+from searchyard.parameters import REQUIRED, Param, Parameter, declared
+from searchyard.registry import ENTRY_KEYS, Registry, check_component
+from searchyard.spec import values
+from searchyard.spec.entries import Entry, Settings, read_entry
+from searchyard.spec.nodes import Mistakes, Node, Place
+
+
+def _standard(name: str, annotation: Any, default: Any, help: str, **bounds: float) -> Parameter:
+    return Parameter(name, Annotated[annotation, Param(help, **bounds)], default, help)
+
+
+SCALE = _standard("scale", float, 1.0, "Multiplies every estimate.", ge=0)
+FILE = _standard("file", Path | None, None, "A file of instances, in the problem's own format.")
+COUNT = _standard("count", int, 1, "How many instances to draw.", ge=1)
+
+
+def own_parameters(cls: type[Any]) -> dict[str, Parameter]:
+    """What a `Recipe` of this class holds."""
+    found = declared(cls.__init__, 1)
+    return found | {"scale": SCALE} if issubclass(cls, Heuristic) else found
+
+
+def entry_parameters(cls: type[Any]) -> dict[str, Parameter]:
+    """What an entry may set, `random` aside."""
+    found = own_parameters(cls)
+    return {"file": FILE} | found if hasattr(cls, "read") else found
+
+
+def random_parameters(cls: type[Problem]) -> dict[str, Parameter]:
+    return {"count": COUNT} | declared(cls.random.__func__, 3)  # type: ignore[attr-defined]
+
+
+def nested_heuristics(annotation: Any) -> str | None:
+    """Whether a parameter takes "one" heuristic entry, or "many"."""
+    for allowed in values.alternatives(annotation):
+        if allowed is Heuristic:
+            return "one"
+        if typing.get_origin(allowed) and typing.get_args(allowed)[:1] == (Heuristic,):
+            return "many"
+    return None
+
+
+class Unfit(Exception):
+    """A nested heuristic does not fit the problem, so neither does its owner."""
+
+
+class Resolver:
+    """Reads names and parameters, noting every mistake instead of stopping at the first."""
+
+    def __init__(self, registry: Registry, folder: Path, mistakes: Mistakes) -> None:
+        self.registry = registry
+        self.folder = folder
+        self.mistakes = mistakes
+        self._read: dict[tuple[int, int], tuple[Node, Any]] = {}
+        self._defaults: dict[type, dict[str, Any]] = {}
+
+    def candidates(self, role: str, entry: Entry) -> list[type[Any]]:
+        """The classes that an entry's `use` may mean."""
+        use = entry.use.value
+        try:
+            if not isinstance(use, type):
+                return self.registry.find(role, use)
+            check_component(role, use)
+            return [use]
+        except (SearchyardError, TypeError) as error:
+            self.mistakes.add(entry.place, error)
+            return []
+
+    def only(self, classes: list[type[Any]], entry: Entry) -> type[Any] | None:
+        try:
+            return self.registry.only(classes) if classes else None
+        except SearchyardError as error:
+            self.mistakes.add(entry.place, error)
+            return None
+
+    def fitting(self, role: str, entry: Entry, problem: type[Problem]) -> type[Any] | None:
+        return self.only([c for c in self.candidates(role, entry) if fits(c, problem)], entry)
+
+    def given(
+        self,
+        owner: str,
+        parameters: Mapping[str, Parameter],
+        settings: Settings,
+        problem: type[Problem] | None = None,
+        also: tuple[str, ...] = (),
+    ) -> dict[str, Any] | None:
+        """The settings as typed values, or None after a mistake. Keys in `also` are skipped."""
+        before, found = self.mistakes.count, {}
+        for key, node in settings.items():
+            if key in also:
+                continue
+            name = (
+                key
+                if key in parameters
+                else next((p for p in parameters if p.lower() == key), None)
+            )
+            if name is None:
+                self.mistakes.add(node.key_place, _no_parameter(owner, key, parameters, also))
+            else:
+                found[name] = self._value(parameters[name], node, problem)
+        return found if self.mistakes.count == before else None
+
+    def _value(self, parameter: Parameter, node: Node, problem: type[Problem] | None) -> Any:
+        known = self._read.get((id(parameter), id(node)))
+        if known:
+            return known[1]
+        if nesting := nested_heuristics(parameter.annotation):
+            recipes = [self._nested(each, problem) for each in node.elements()]
+            return recipes if nesting == "many" or not recipes else recipes[0]
+        name, annotation = parameter.name, parameter.annotation
+        value = values.read(name, annotation, node, self.folder, self.mistakes, sweepable=True)
+        # A sweep meets the same few nodes again and again.
+        if value is not values.INVALID and len(self._read) < 100_000:
+            self._read[id(parameter), id(node)] = node, value
+        return value
+
+    def _nested(self, node: Node, problem: type[Problem] | None) -> Recipe | None:
+        entry = read_entry(node, "heuristic", self.mistakes)
+        if entry is None or not self.candidates("heuristic", entry) or problem is None:
+            return None
+        if entry.sweep:
+            self.mistakes.add(entry.place, "A heuristic inside another cannot have a `sweep`.")
+        cls = self.fitting("heuristic", entry, problem)
+        if cls is None:
+            raise Unfit(f"{entry.use.value} does not fit {problem.name}")
+        given = self.given(cls.name, own_parameters(cls), entry.settings, problem)
+        return None if given is None else self.recipe(cls, given, entry.place)
+
+    def recipe(self, cls: type[Any], given: Mapping[str, Any], place: Place) -> Recipe | None:
+        """With the defaults filled in, so that writing one out changes nothing."""
+        if cls not in self._defaults:
+            self._defaults[cls] = {n: self._default(p) for n, p in own_parameters(cls).items()}
+        defaults = self._defaults[cls]
+        parameters = {name: given.get(name, default) for name, default in defaults.items()}
+        missing = [name for name, value in parameters.items() if value is REQUIRED]
+        for name in missing:
+            help = own_parameters(cls)[name].help
+            self.mistakes.add(place, f"{cls.name} needs the parameter '{name}'. {help}".strip())
+        return None if missing else Recipe(cls, parameters)
+
+    def _default(self, parameter: Parameter) -> Any:
+        whole = type(parameter.default) is int
+        is_float = whole and values.alternatives(parameter.annotation)[0] is float
+        return float(parameter.default) if is_float else parameter.default
+
+    def guarded(self, work: Callable[[], Any], owner: str, settings: Settings, place: Place) -> Any:
+        """Run a plugin's code, and turn its complaints into mistakes. Gives None after one."""
+        try:
+            return work()
+        except ParameterError as error:
+            node = settings.get(error.parameter.partition(".")[0].lower())
+            self.mistakes.add(node.place if node else place, error)
+        except (ValueError, SearchyardError) as error:
+            self.mistakes.add(place, f"{owner}: {error}")
+        except (Exception, SystemExit) as error:
+            self.mistakes.add(place, f"{owner} failed: {describe(error)}")
+        return None
+
+
+def _no_parameter(
+    owner: str, key: str, parameters: Mapping[str, Any], also: tuple[str, ...]
+) -> str:
+    advice = suggest(key, [*parameters, *also, "label", "sweep"])
+    if key in ENTRY_KEYS["searcher"]:
+        advice = "Remove it."
+    elif not advice.startswith("Did"):
+        advice = f"It has: {', '.join(parameters)}." if parameters else "It has none."
+    return f"{owner} has no parameter '{key}'. {advice}"

@@ -1,0 +1,211 @@
+"""The source files behind a component: what a run's identity covers, and what workers import.
+
+Workers import the user's own modules from the text read here, not from disk. So an edit during a
+batch cannot put new code under an old identity, and a cluster needs no shared file system.
+"""
+
+import ast
+import functools
+import hashlib
+import importlib.abc
+import importlib.machinery
+import importlib.metadata
+import importlib.util
+import linecache
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NamedTuple
+
+from searchyard.fingerprint import LIBRARIES, live_digest
+
+FRAMEWORK = __name__.partition(".")[0]
+# The parts of the framework that decide what a run finds.
+CORE = ("components.py", "engine", "execute/attempt.py", "kinds")
+
+
+class Source(NamedTuple):
+    path: str
+    contents: bytes
+    search_path: list[str] | None
+    """Set for a package."""
+
+
+def digest(*parts: str | bytes) -> str:
+    joined = b"\0".join(part.encode() if isinstance(part, str) else part for part in parts)
+    return hashlib.blake2b(joined, digest_size=16).hexdigest()
+
+
+def file_digest(path: Path) -> str:
+    try:
+        with path.open("rb") as file:
+            return hashlib.file_digest(file, "sha256").hexdigest()
+    except OSError:
+        return "unreadable"
+
+
+@functools.cache
+def core_digest() -> str:
+    parts = [Path(__file__).parent / name for name in CORE]
+    files = sorted(
+        file for part in parts for file in (part.rglob("*.py") if part.is_dir() else [part])
+    )
+    return digest(*(file.read_bytes() for file in files))
+
+
+def locate(name: str) -> Source | None:
+    """A module's file, found without running it or its packages."""
+    spec = getattr(sys.modules.get(name), "__spec__", None)
+    package, _, _ = name.rpartition(".")
+    try:
+        if spec is None and not package:
+            spec = importlib.util.find_spec(name)
+        elif spec is None and (parent := locate(package)) and parent.search_path:
+            spec = importlib.machinery.PathFinder.find_spec(name, parent.search_path)
+        if spec is None:
+            return None
+        folders = spec.submodule_search_locations
+        contents = Path(spec.origin).read_bytes() if spec.has_location and spec.origin else b""
+        return Source(spec.origin or "", contents, None if folders is None else list(folders))
+    except (ImportError, KeyError, OSError, ValueError):
+        return None
+
+
+def _is_installed(source: Source) -> bool:
+    place = source.path or "".join(source.search_path or ())
+    return not {"site-packages", "dist-packages"}.isdisjoint(Path(place).parts)
+
+
+@functools.lru_cache(maxsize=1024)
+def _imports(name: str, contents: bytes, is_package: bool) -> list[str]:
+    """Every module that a source may import, also inside functions."""
+    try:
+        tree = ast.parse(contents)
+    except (SyntaxError, ValueError):
+        return []
+    package = name if is_package else name.rpartition(".")[0]
+    found = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            found += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            base = package.rsplit(".", node.level - 1)[0] if node.level else ""
+            module = ".".join(filter(None, (base, node.module)))
+            found += [module, *(f"{module}.{alias.name}" for alias in node.names)]
+        elif isinstance(node, ast.Call) and node.args and isinstance(node.args[0], ast.Constant):
+            called = getattr(node.func, "attr", None) or getattr(node.func, "id", None)
+            if called in ("import_module", "__import__"):
+                found.append(str(node.args[0].value))
+    return [module for module in found if module and not module.startswith(".")]
+
+
+@functools.cache
+def _library_digest(package: str) -> str:
+    """What the installer recorded of a library's files, which is quicker than reading them."""
+    try:
+        found = [importlib.metadata.distribution(package)]
+    except importlib.metadata.PackageNotFoundError:
+        names = importlib.metadata.packages_distributions().get(package, [])
+        found = [importlib.metadata.distribution(name) for name in names]
+    lines = (line for each in found for line in (each.read_text("RECORD") or "").splitlines())
+    own = sorted(line for line in lines if line.startswith(package) and ".py," in line)
+    return digest(*(each.version for each in found), *own)
+
+
+class Sources:
+    """The code of one plan, each file read once."""
+
+    def __init__(self) -> None:
+        self._located: dict[str, Source | None] = {}
+        self._digests: dict[int, tuple[Any, str]] = {}
+        self._roots: set[str] = set()
+        self._own_packages: set[str] = set()
+
+    def digest_of(self, value: Any) -> str:
+        """Covers a class or object, the modules that define it, and all that those import."""
+        if id(value) not in self._digests:
+            live, modules = live_digest(value)
+            own = {str(value.__module__).partition(".")[0]} if isinstance(value, type) else set()
+            self._roots |= modules
+            self._own_packages |= own
+            parts = [
+                digest(name, source.contents) if source else _library_digest(name)
+                for name, source in sorted(self._reach(modules, own, parents=False).items())
+            ]
+            self._digests[id(value)] = value, digest(core_digest(), live, *parts)
+        return self._digests[id(value)][1]
+
+    def split(self) -> tuple[dict[str, Source], dict[str, str]]:
+        """The user's modules, to send to workers, and digests of those that they must have."""
+        sent, required = {}, {}
+        framework_home = str(Path(__file__).parents[2])
+        for name, source in self._reach(self._roots, self._own_packages, parents=True).items():
+            if source is None:
+                continue
+            built_in = name.startswith(FRAMEWORK) and source.path.startswith(framework_home)
+            if (
+                built_in
+                or _is_installed(source)
+                or (not source.path.endswith(".py") and source.path)
+            ):
+                required[name] = digest(source.contents)
+            else:
+                sent[name] = source
+        return sent, required
+
+    def _reach(
+        self, roots: Iterable[str], own: set[str], parents: bool
+    ) -> dict[str, Source | None]:
+        """Modules by name. An installed library other than a plugin's own stands as one None."""
+        reached: dict[str, Source | None] = {}
+        waiting = list(roots)
+        while waiting:
+            name = waiting.pop()
+            top = name.partition(".")[0]
+            if name in reached or top in LIBRARIES or top in (FRAMEWORK, "__main__"):
+                continue
+            if (package := self._locate(top)) and top not in own and _is_installed(package):
+                reached[top] = None
+            elif source := self._locate(name):
+                reached[name] = source
+                waiting += _imports(name, source.contents, source.search_path is not None)
+                if parents and name != top:
+                    waiting.append(name.rpartition(".")[0])
+        return reached
+
+    def _locate(self, name: str) -> Source | None:
+        if name not in self._located:
+            self._located[name] = locate(name)
+        return self._located[name]
+
+
+class SourceImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
+    """Imports modules from text in memory."""
+
+    def __init__(self, sources: Mapping[str, Source]) -> None:
+        self.sources = sources
+
+    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:  # type: ignore[override]
+        source = self.sources.get(name)
+        if source is None:
+            return None
+        spec = importlib.machinery.ModuleSpec(name, self, origin=source.path)
+        spec.has_location = bool(source.path)
+        spec.submodule_search_locations = source.search_path
+        return spec
+
+    def exec_module(self, module: ModuleType) -> None:
+        path, contents, _ = self.sources[module.__name__]
+        code = compile(contents, path, "exec", dont_inherit=True)
+        lines = importlib.util.decode_source(contents).splitlines(keepends=True)
+        linecache.cache[path] = (len(contents), None, lines, path)
+        exec(code, vars(module))
+
+
+def differences(required: Mapping[str, str]) -> Iterator[str]:
+    """The modules that this process lacks, or has in another version."""
+    for name, wanted in required.items():
+        source = locate(name)
+        if source is None or digest(source.contents) != wanted:
+            yield name

@@ -1,0 +1,1 @@
+"""Results on disk: one SQLite file in each experiment's directory. It holds JSON, never code."""

@@ -1,0 +1,92 @@
+"""Which stored results still answer a plan, and why the other runs must be done."""
+
+import json
+import sqlite3
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from searchyard.engine.watch import Limits
+from searchyard.plan.planner import PlannedRun
+
+_USAGE = ("status", "limit", "seconds", "setup_seconds", "peak_memory", "expanded")
+_EARLIER = """
+SELECT slot, id, key, code, inputs, batch, facts FROM results
+WHERE batch >= (SELECT coalesce(max(id), 0) FROM batches WHERE fresh) ORDER BY id DESC
+"""
+
+
+class Earlier(NamedTuple):
+    id: int
+    key: str
+    code: str
+    inputs: str
+    batch: int
+    status: str
+    limit: str | None
+    time: float | None
+    setup: float | None
+    memory: int | None
+    expansions: int | None
+
+
+class Reuse(NamedTuple):
+    results: list[int | None]
+    """For each planned run, the result that answers it."""
+    reasons: Counter[str]
+    """How many runs are to do, by reason."""
+
+
+def nothing_stored(runs: Sequence[PlannedRun], reason: str = "new") -> Reuse:
+    return Reuse([None] * len(runs), Counter({reason: len(runs)}))
+
+
+def find_reusable(
+    connection: sqlite3.Connection, runs: Sequence[PlannedRun], limits: Limits, jobs: int
+) -> Reuse:
+    batches = {
+        n: json.loads(facts) for n, facts in connection.execute("SELECT id, facts FROM batches")
+    }
+    then = {n: (Limits(**facts["limits"]), facts["jobs"]) for n, facts in batches.items()}
+    by_slot: dict[str, list[Earlier]] = {}
+    for slot, *identity, facts in connection.execute(_EARLIER):
+        usage = map(json.loads(facts).get, _USAGE)
+        by_slot.setdefault(slot, []).append(Earlier._make((*identity, *usage)))
+    reuse = Reuse([], Counter())
+    for run in runs:
+        earlier, key = by_slot.get(run.slot, []), run.key
+        doubts = [(e, _doubt(e, *then[e.batch], limits, jobs)) for e in earlier if e.key == key]
+        found = next((result.id for result, doubt in doubts if doubt is None), None)
+        reuse.results.append(found)
+        if found is None:
+            reuse.reasons[(doubts and doubts[0][1]) or _change(run, earlier)] += 1
+    return reuse
+
+
+def _doubt(result: Earlier, old: Limits, old_jobs: int, new: Limits, jobs: int) -> str | None:
+    """Why a result with the right identity might not be what running now would give."""
+    if result.status == "error":
+        return "failed before"
+    if old == new and result.limit != "machine":
+        return None
+    if result.limit == "machine" and jobs < old_jobs:
+        return "more memory per job"
+    for name in Limits._fields:
+        before, now, used = getattr(old, name), getattr(new, name), getattr(result, name)
+        if name == result.limit:
+            if now > before:
+                return "limit raised"
+            # What failed in a minute fails in a second too, but `expansions` is exact.
+            if now < before and name == "expansions":
+                return "limit lowered"
+        elif now < before and (used or 0) > now:
+            return "limit lowered"
+    return None
+
+
+def _change(run: PlannedRun, earlier: list[Earlier]) -> str:
+    if not earlier:
+        return "new"
+    if earlier[0].code != run.code:
+        return "code changed"
+    return "input changed" if earlier[0].inputs != run.inputs else "engine changed"

@@ -1,0 +1,138 @@
+"""Writing a batch: one runner at a time, and each row durable as it finishes."""
+
+import contextlib
+import fcntl
+import json
+import sqlite3
+from collections.abc import Iterable, Iterator, Mapping
+from pathlib import Path
+from typing import Any
+
+from searchyard.errors import SearchyardError
+from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.store import format
+from searchyard.store.reuse import Reuse
+
+
+class Writer:
+    def __init__(self, connection: sqlite3.Connection, place: str) -> None:
+        self.connection = connection
+        self._place = place
+        self._batch = 0
+        self._runs: list[PlannedRun] = []
+        self._described: list[tuple[int, int]] = []
+
+    @contextlib.contextmanager
+    def _transaction(self) -> Iterator[None]:
+        try:
+            with self.connection:
+                yield
+        except sqlite3.OperationalError as error:
+            raise SearchyardError(_cannot_write(self._place, error)) from error
+
+    def begin(self, plan: Plan, reuse: Reuse, facts: Mapping[str, Any], fresh: bool) -> None:
+        """Record a batch and make its plan the current one."""
+        self._runs = plan.runs
+        with self._transaction():
+            added = self.connection.execute(
+                "INSERT INTO batches (fresh, facts) VALUES (?, ?)", (fresh, json.dumps(facts))
+            )
+            self._batch = added.lastrowid or 0
+            instances = self._numbered("instances", (run.instance.columns for run in plan.runs))
+            configs = self._numbered("configs", _config_facts(plan.runs))
+            self._described = list(zip(instances, configs, strict=True))
+            rows = ((at, *self._described[at], result) for at, result in enumerate(reuse.results))
+            self.connection.execute("DELETE FROM plan")
+            self.connection.executemany("INSERT INTO plan VALUES (?, ?, ?, ?)", rows)
+
+    def _numbered(self, table: str, texts: Iterable[str]) -> list[int]:
+        """The id of each text in `table`, which gets those that it lacks."""
+        known = dict(self.connection.execute(f"SELECT facts, id FROM {table}"))
+        stored = len(known)
+        numbers = [known.setdefault(text, len(known) + 1) for text in texts]
+        new = ((number, text) for text, number in known.items() if number > stored)
+        self.connection.executemany(f"INSERT INTO {table} VALUES (?, ?)", new)
+        return numbers
+
+    def add(self, finished: list[tuple[int, str]]) -> None:
+        """Store outcomes, each a position in the plan and JSON, in one durable step."""
+        with self._transaction():
+            (last,) = self.connection.execute("SELECT coalesce(max(id), 0) FROM results").fetchone()
+            rows = []
+            for number, (at, facts) in enumerate(finished, last + 1):
+                run = self._runs[at]
+                identity = (run.key, run.slot, run.code, run.inputs)
+                rows.append((number, self._batch, *identity, *self._described[at], run.seed, facts))
+            self.connection.executemany("INSERT INTO results VALUES (?,?,?,?,?,?,?,?,?,?)", rows)
+            answered = ((number, at) for number, (at, _) in enumerate(finished, last + 1))
+            self.connection.executemany("UPDATE plan SET result = ? WHERE position = ?", answered)
+
+
+def _config_facts(runs: Iterable[PlannedRun]) -> Iterator[str]:
+    texts: dict[Any, str] = {}
+    for run in runs:
+        key = run.config, run.repeat, run.game and run.game[:3]
+        if key not in texts:
+            texts[key] = json.dumps(run.config_columns())
+        yield texts[key]
+
+
+def _cannot_write(place: str, error: Exception) -> str:
+    return (
+        f"Cannot write to {place}: {error}. The rows stored so far are intact. "
+        "Free some space or choose another --out, and run again to go on."
+    )
+
+
+@contextlib.contextmanager
+def writing(directory: Path | None) -> Iterator[Writer]:
+    """The store in `directory`, made if need be; with None, one in memory."""
+    if directory is None:
+        with contextlib.closing(sqlite3.connect(":memory:")) as connection:
+            connection.executescript(format.SCHEMA)
+            yield Writer(connection, "memory")
+        return
+    path = directory / format.FILE_NAME
+    with contextlib.ExitStack() as stack:
+        try:
+            directory.mkdir(parents=True, exist_ok=True)
+            stack.enter_context(_sole_runner(directory))
+            if not path.exists():
+                _create(path)
+            with format.reading(directory):
+                pass
+            connection = stack.enter_context(contextlib.closing(sqlite3.connect(path, timeout=60)))
+            connection.execute("PRAGMA journal_mode = WAL")
+            connection.execute("PRAGMA synchronous = FULL")
+        except (OSError, sqlite3.OperationalError) as error:
+            raise SearchyardError(_cannot_write(str(directory), error)) from error
+        stack.callback(_leave_one_file, connection)
+        yield Writer(connection, str(directory))
+
+
+@contextlib.contextmanager
+def _sole_runner(directory: Path) -> Iterator[None]:
+    # The system releases this lock when its holder dies, so none is ever left behind.
+    with (directory / ".lock").open("a") as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise SearchyardError(
+                f"Another runner is writing to {directory}. Wait for it, or choose another --out."
+            ) from None
+        yield
+
+
+def _create(path: Path) -> None:
+    partial = path.with_suffix(".partial")
+    partial.unlink(missing_ok=True)
+    with contextlib.closing(sqlite3.connect(partial)) as connection:
+        connection.executescript(f"PRAGMA journal_mode = OFF; BEGIN; {format.SCHEMA} COMMIT;")
+    partial.replace(path)
+
+
+def _leave_one_file(connection: sqlite3.Connection) -> None:
+    """Without its log, a store can be copied as one file and opened in a read-only place."""
+    with contextlib.suppress(sqlite3.OperationalError):
+        connection.execute("PRAGMA busy_timeout = 0")
+        connection.execute("PRAGMA journal_mode = DELETE")
