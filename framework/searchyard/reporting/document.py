@@ -57,7 +57,10 @@ def compose(
         configs = list(dict.fromkeys([*runs["config"], *pairing.column(runs, "opponent").dropna()]))
         sections = [_finished(s, configs) for s in comparison.sections(rated, options, summary)]
         shared = rated.copy()
-        shared.attrs = {"batches": batches, "group": pairing.group_columns(rated, options.group)[1:]}
+        shared.attrs = {
+            "batches": batches,
+            "group": pairing.group_columns(rated, options.group)[1:],
+        }
         for section in registry.report_sections(shared):
             try:
                 sections.append(_finished(section, configs))

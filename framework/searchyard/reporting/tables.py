@@ -76,7 +76,16 @@ _LATEX = {
     **{"<": r"\textless{}", ">": r"\textgreater{}", "|": r"\textbar{}", '"': r'\texttt{"}'},
     # At the start of a row, the line break before would take these for its own arguments.
     **{"[": "{[}", "*": "{*}"},
-    **{"`": r"\`{}", "−": "$-$", "–": "--", "—": "---", "…": r"\dots{}", "’": "'", "‘": "{`}"},
+    **{
+        "†": "$\\dagger$",
+        "`": r"\`{}",
+        "−": "$-$",
+        "–": "--",
+        "—": "---",
+        "…": r"\dots{}",
+        "’": "'",
+        "‘": "{`}",
+    },
     **{
         "“": "``",
         "”": "''",

@@ -62,7 +62,10 @@ def _finding(name: str, means: pd.DataFrame) -> str:
 def _by_depth(problem: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
     """The textbook's tables, where several instances share each depth."""
     runs = runs[runs["solution_depth"].gt(0).fillna(False)]
-    depths, instances = runs["solution_depth"].nunique(), runs.groupby(["suite", "instance"]).ngroups
+    depths, instances = (
+        runs["solution_depth"].nunique(),
+        runs.groupby(["suite", "instance"]).ngroups,
+    )
     if not (1 < depths <= min(32, instances / 5) and runs["config"].nunique() <= 6):
         return
     if having(runs, "generated").empty:
