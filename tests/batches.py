@@ -2,6 +2,15 @@
 
 import pandas as pd
 
+AWKWARD = (
+    "</script><b>x & 50%_#",
+    "=1+1",
+    r"\input{x} $^~|",
+    "[1] *a* `b` <!--",
+    "α-β é 中 \"q\" 'r'",
+    "{{ 7 * 7 }}",
+    "constructor",
+)
 _NAMES = {"experiment": "test", "problem": "maze", "suite": "small", "repeat": 0, "kind": "path"}
 
 

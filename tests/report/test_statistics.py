@@ -238,9 +238,7 @@ def test_empty_single_and_failed_batches_keep_the_columns(name):
         return list(getattr(analysis, name)(*[runs] * (2 if name == "changes" else 1)).columns)
 
     full = batch({"a": [1, 2], "b": [3, 4]})
-    usual = [
-        column for column in columns(full) if column not in ("expanded", "generated", "seconds")
-    ]
+    usual = [column for column in columns(full) if column not in full.columns[8:]]
     for runs in (full[:0], full[:1], batch({"a": ["timeout"], "b": ["error"]})):
         assert set(usual) <= set(columns(runs))
     assert isinstance(columns(pd.DataFrame()), list)

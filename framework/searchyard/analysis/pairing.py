@@ -16,6 +16,7 @@ FAILURES = ("incomplete", "timeout", "out-of-memory", "node-limit", "error", "wr
 INSTANCE = ("problem", "suite", "instance")
 GAME = ("opponent", "side", "opening")
 EFFORT = ("expanded", "generated", "seconds")
+_TEXTS = (*INSTANCE, "config", "opponent", "side", "baseline", "metric", "verdict")
 
 SHORTEST_TIME = 1e-3
 """Below this, a search's time is mostly the cost of starting it and the scheduler's noise."""
@@ -80,8 +81,11 @@ def known_columns(runs: pd.DataFrame, names: str | Sequence[str], purpose: str) 
 def chosen_metrics(runs: pd.DataFrame, metrics: str | Sequence[str] | None) -> list[str]:
     if metrics is None:
         return present(runs, EFFORT)
-    wanted = known_columns(runs, metrics, "compare") if len(runs) else []
-    for name in wanted:
+    wanted = [metrics] if isinstance(metrics, str) else list(dict.fromkeys(metrics))
+    # A batch in which nothing was searched may lack even the usual columns.
+    for name in known_columns(
+        runs, [n for n in wanted if n not in EFFORT and len(runs)], "compare"
+    ):
         values = numbers(runs, name)[runs[name].notna().to_numpy()]
         if not (np.isfinite(values) & (values >= 0)).all():
             raise SearchyardError(
@@ -209,4 +213,5 @@ def contest(runs: pd.DataFrame) -> Paired:
 def table(rows: Sequence[dict[str, Any]], columns: Sequence[str], **dtypes: str) -> pd.DataFrame:
     """Rows as a frame with nullable dtypes, and with its columns even when it is empty."""
     frame = pd.DataFrame(list(rows), columns=list(dict.fromkeys(columns)))
-    return frame.convert_dtypes().astype(dtypes)
+    texts = {name: "string" for name in _TEXTS if name in frame}
+    return frame.convert_dtypes().astype(texts | dtypes)
