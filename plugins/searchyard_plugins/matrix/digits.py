@@ -112,6 +112,7 @@ def pivot(stack: Stack, floats: list[float], depth: int, row: int, column: int) 
     _divide_column(stack, depth, row, column, zeros + length)
     for entry in range(size):
         sums[entry] = 0
+    # max(0, …) shows the compiler that no index counts from the end, so that it can vectorise.
     for place in range(zeros + length):
         for own in range(min(place + 1, stack.lengths[depth])):
             old = max(0, (depth * stack.places + own) * size)
@@ -168,7 +169,7 @@ def _invert_scale(stack: Stack, depth: int, length: int) -> int:
     for place in range(count):
         above = digit(stack, depth, first + place + 1, scale) if place + 1 < count else 0
         odd[place] = (digit(stack, depth, first + place, scale) | above << BITS) >> shift & MASK
-    # An odd number is its own inverse in the lowest 3 bits, and each of Newton's steps doubles that.
+    # An odd number is its own inverse in the lowest 3 bits, and each Newton step doubles that.
     unit = odd[0]
     for _ in range(4):
         unit = unit * (2 - odd[0] * unit & MASK) & MASK

@@ -26,7 +26,7 @@ def read_spreadsheet(path: Path, text: str) -> Stated:
     lines = max(readings, key=lambda found: sum(sum(map(_is_pair, n.cells)) for n in found))
     header, body = _split(path, lines)
     corner = header is not None and not header.cells[0]
-    named = int(corner or not _is_pair(body[0].cells[0]))
+    named = int(corner or not any(_is_pair(line.cells[0]) for line in body))
     width = len(body[0].cells) - named
     cells: Cells = {}
     for row, line in enumerate(body):
@@ -70,22 +70,31 @@ def _lines(path: Path, text: str, delimiter: str) -> list[Line]:
                 lines.append(Line(reader.line_num, cells))
     except csv.Error as error:
         raise ValueError(f"{path}:{reader.line_num}: {error}. Is a quote unclosed?") from None
-    while lines and not any(line.cells[0] for line in lines):
-        lines = [Line(number, cells[1:]) for number, cells in lines]
+    while (wide := [n for n in lines if n.cells[1:]]) and not any(n.cells[0] for n in wide):
+        lines = [Line(number, cells[1:]) for number, cells in wide]
     return lines
 
 
 def _split(path: Path, lines: list[Line]) -> tuple[Line | None, list[Line]]:
     """The header, if there is one, and the rows of payoffs."""
-    # An empty corner marks a header even if its names look like pairs, as the price 1,5 does.
-    starts = (n for n, line in enumerate(lines) if line.cells[0] and any(map(_is_pair, line.cells)))
-    first = next(starts, None)
+    first = next((n for n, line in enumerate(lines) if any(map(_is_pair, line.cells))), None)
     if first is None:
         raise ValueError(f"{path}: no row with pairs of payoffs was found. {_FORM}")
-    above, body = lines[first - 1] if first else None, lines[first:]
-    if above is None or len(above.cells) == 1:
-        return None, body
-    return above, [line for line in body if line.cells != above.cells]
+    # An empty corner marks the header, even if its names look like pairs, as the price 1,5 does,
+    # and even if the row below it has no proper pair.
+    corners = (n for n, line in enumerate(lines[: first + 1]) if _is_cornered(line, lines[first]))
+    top = next(corners, first - 1)
+    if top < 0 or len(lines[top].cells) == 1:
+        return None, lines[first:]
+    header, body = lines[top], lines[top + 1 :]
+    if not body:
+        raise ValueError(f"{path}:{header.number}: no row of payoffs follows the header.")
+    repeated = None if any(map(_is_pair, header.cells)) else header.cells
+    return header, [line for line in body if line.cells != repeated]
+
+
+def _is_cornered(line: Line, payoffs: Line) -> bool:
+    return not line.cells[0] and all(line.cells[1:]) and len(line.cells) == len(payoffs.cells)
 
 
 def _is_pair(cell: str) -> bool:

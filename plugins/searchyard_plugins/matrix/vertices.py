@@ -63,7 +63,12 @@ def add_vertices(found: Vertices, polytope: Polytope, run: sy.Run) -> None:
             if row < 0:
                 column += 1
                 continue
-            _pivot(walk, len(path), row, column)
+            while len(walk.entries) < (len(path) + 2) * walk.size:
+                walk.entries.append(0)
+            if walk.exact.used:
+                digits.pivot(walk.exact, walk.entries, len(path), row, column)
+            else:
+                _pivot(walk, len(path), row, column)
             path.append((row, column))
             following = 0
         elif len(path):
@@ -144,11 +149,6 @@ def _pivot(walk: Walk, depth: int, row: int, column: int) -> None:
     """Fill the tableau at `depth + 1`."""
     entries, width, size = walk.entries, walk.columns + 1, walk.size
     top = depth * size
-    while len(entries) < top + 2 * size:
-        entries.append(0)
-    if walk.exact.used:
-        digits.pivot(walk.exact, entries, depth, row, column)
-        return
     start = top + row * width
     pivot, scale = entries[start + column], entries[top + size - 1]
     for first in range(top, top + size - 1, width):

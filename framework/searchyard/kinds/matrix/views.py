@@ -132,8 +132,8 @@ def _equilibria(table: Payoffs, row: Mapping[str, Any], found: Sequence[Mixed]) 
     if not found and row.get("metric.claim") == "pure":
         yield "There is none: in every outcome, some player gains by changing strategy."
     if row.get("metric.continuum"):
-        groups = _some(" + ".join(map(str, group)) for group in continua(row["solution"]))
-        yield f"Some span a continuum: any mixture of {groups} is an equilibrium too."
+        groups = _some("of " + " and ".join(map(str, group)) for group in continua(row["solution"]))
+        yield f"Some span a continuum: any mixture {groups} is an equilibrium too."
     if "value" in row:
         value = _number(table.expected(found[0])[0])
         yield f"The sum is constant, and the game's value to {table.players[0]} is {value}."
@@ -173,11 +173,11 @@ def _conflict(
     if not equilibria:
         yield "That depends on the mixed equilibria, since there is no pure one."
     elif not wasteful:
-        yield "No: no outcome is better for one player and as good for all as an equilibrium shown."
+        yield "No: in the equilibria shown, no outcome would help one player and harm none."
     elif len(wasteful) == len(equilibria):
-        yield "Yes: self-interest leads to no Pareto-optimal outcome among the equilibria shown."
+        yield "Yes: each equilibrium shown is worse than an outcome that self-interest misses."
     else:
-        yield f"In {len(wasteful)} of the {len(equilibria)} equilibria shown: the players may fail."
+        yield f"In {len(wasteful)} of the {len(equilibria)} equilibria shown, they do."
     for mixed, worth, profile in wasteful[:LISTED]:
         plays = ", ".join(map(_mixture, table.strategies, mixed))
         yield (
