@@ -107,9 +107,12 @@ class PathProblem(Problem):
         """The legal actions, always in the same order."""
         raise NotImplementedError(f"{type(self).__name__} must define actions(state)")
 
-    def actions_after(self, state: Any, previous: Any) -> Iterable[Any]:
-        """Optional, for speed: `actions(state)` less the one that undoes the action `previous`."""
-        return self.actions(state)
+    def actions_after(self, state: Any, previous: Any) -> Sequence[Any] | None:
+        """Optional, for speed: `actions(state)` less any that undoes the action `previous`.
+
+        Return a list or tuple, and always or never None. Depth-first searchers use it.
+        """
+        return None
 
     def result(self, state: Any, action: Any) -> Any:
         """The state after `action`. It must leave `state` as it was."""
@@ -118,6 +121,10 @@ class PathProblem(Problem):
     def cost(self, state: Any, action: Any) -> float:
         """The cost of `action`, never negative."""
         return 1
+
+    def equal_costs(self) -> bool:
+        """Optional: whether all actions cost the same, so that a shortest path is a cheapest."""
+        return type(self).cost is PathProblem.cost
 
     def zero_cost(self) -> float:
         """For searchers: 0 or 0.0, whichever type `cost` returns."""

@@ -65,13 +65,17 @@ class SlidingPuzzle(sy.PathProblem):
         return self.tray.moves[self.tray.blank(state)]
 
     def actions_after(self, state: Any, previous: int) -> list[int]:
-        return self.tray.moves_after[previous]
+        # The mask shows the compiler that the index does not count from the end.
+        return self.tray.moves_after[previous & 0xFFFFFFFF]
 
     def result(self, state: Any, action: int) -> Any:
         return self.tray.slide(state, action)
 
     def cost(self, state: Any, action: int) -> int:
         return self.tray.moved_tile(state, action) if self.heavy else 1
+
+    def equal_costs(self) -> bool:
+        return not self.heavy and type(self).cost is SlidingPuzzle.cost
 
     def tile_at(self, state: Any, cell: int) -> int:
         """The tile in a cell, or 0 for the blank. Cells count row by row from 0."""

@@ -5,8 +5,8 @@ the cell that the blank moves to, so that a move needs no search for the blank.
 """
 
 import functools
-from collections.abc import Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
+from typing import Any, ClassVar
 
 import searchyard as sy
 from searchyard import bits
@@ -59,6 +59,14 @@ class Tray(sy.Problem):
     def moved_tile(self, state: Any, action: int) -> int:
         return self.tile_at(state, action >> 2)
 
+    def move_number(self, state: Any, action: int) -> int:
+        """The place of an action and the tile that it moves, in a table of `each_move`."""
+        return action * self.cells + self.moved_tile(state, action)
+
+    def each_move(self, describe: Callable[[int, int, int], Any]) -> Any:
+        """A table, by `move_number`, of `describe(tile, from_cell, to_cell)`."""
+        return _OnDemand(self, describe)
+
     def blank(self, state: Any) -> int:
         cell = 0
         while self.tile_at(state, cell):
@@ -70,22 +78,42 @@ class Tray(sy.Problem):
         tiles[self.origin[action]], tiles[action >> 2] = tiles[action >> 2], 0
         return tuple(tiles)
 
-    def _flips(self, tiles: int) -> list[Any]:
-        """At `tiles * action + tile`, the bits of a packed state that this move changes."""
+
+class _OnDemand(dict[int, Any]):
+    """A whole table would grow with the square of the board."""
+
+    def __init__(self, tray: Tray, describe: Callable[[int, int, int], Any]) -> None:
+        self.tray, self.describe = tray, describe
+
+    def __missing__(self, number: int) -> Any:
+        action, tile = divmod(number, self.tray.cells)
+        return self.setdefault(number, self.describe(tile, action >> 2, self.tray.origin[action]))
+
+
+class PackedTray(Tray):
+    """A move flips bits of the state, which a table gives."""
+
+    tile_limit: ClassVar[int]
+
+    def __init__(self, width: int, height: int) -> None:
+        super().__init__(width, height)
+        self.flips = self.each_move(
+            lambda tile, *ends: self.pack([tile * (cell in ends) for cell in range(self.cells)])
+        )
+
+    def each_move(self, describe: Callable[[int, int, int], Any]) -> list[Any]:
         return [
-            self.pack([tile * (cell in (origin, action >> 2)) for cell in range(self.cells)])
+            describe(tile if tile < self.cells else 0, action >> 2, origin)
             for action, origin in enumerate(self.origin)
-            for tile in range(tiles)
+            for tile in range(self.tile_limit)
         ]
 
 
 @sy.compilable
-class SmallTray(Tray):
+class SmallTray(PackedTray):
     """Up to 16 cells: a state is one word, with four bits for each cell."""
 
-    def __init__(self, width: int, height: int) -> None:
-        super().__init__(width, height)
-        self.flips = self._flips(16)
+    tile_limit = 16
 
     def pack(self, tiles: Sequence[int]) -> int:
         return bits.wrap(sum(tile << 4 * cell for cell, tile in enumerate(tiles)))
@@ -95,6 +123,10 @@ class SmallTray(Tray):
 
     def moved_tile(self, state: int, action: int) -> int:
         return state >> (action & 60) & 15
+
+    def move_number(self, state: int, action: int) -> int:
+        # The mask shows the compiler that the index does not count from the end.
+        return (action & 63) << 4 | state >> (action & 60) & 15
 
     def blank(self, state: int) -> int:
         state |= state >> 1
@@ -106,12 +138,10 @@ class SmallTray(Tray):
 
 
 @sy.compilable
-class LargeTray(Tray):
+class LargeTray(PackedTray):
     """Up to 25 cells in two words: the low four bits of each cell, then the fifth bits."""
 
-    def __init__(self, width: int, height: int) -> None:
-        super().__init__(width, height)
-        self.flips = self._flips(32)
+    tile_limit = 32
 
     def pack(self, tiles: Sequence[int]) -> tuple[int, int]:
         packed = sum(
@@ -123,8 +153,11 @@ class LargeTray(Tray):
         low, high = state
         return (low if cell < 16 else high) >> (4 * cell & 60) & 15 | high >> 32 + cell & 16
 
+    def move_number(self, state: tuple[int, int], action: int) -> int:
+        return (action & 127) << 5 | self.moved_tile(state, action)
+
     def slide(self, state: tuple[int, int], action: int) -> tuple[int, int]:
-        low, high = self.flips[action << 5 | self.moved_tile(state, action)]
+        low, high = self.flips[self.move_number(state, action)]
         return state[0] ^ low, state[1] ^ high
 
 
