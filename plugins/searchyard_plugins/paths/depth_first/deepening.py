@@ -12,7 +12,10 @@ from typing import Any, ClassVar
 import searchyard as sy
 
 ROUNDING = 1e-12
+FIRST_ROOM = 256
 LOWEST = -(2**31)
+# Masking an index with this spares compiled code the test for one that counts from the end.
+NOT_NEGATIVE = 2**32 - 1
 
 Step = tuple[int, Any, Any]
 """The node to visit next; its action, which is needed sooner than it could be read from the list;
@@ -33,26 +36,33 @@ class Deepening(sy.PathSearcher):
         # Containers take their type from an example, and here the first action is at hand.
         for action in problem.actions(problem.start):
             root = (problem.start, action, problem.zero_cost(), h, 0, 0)
-            nodes, spare = run.vector(root), run.vector(action)
-            nodes.append(root)
-            bound = problem.zero_cost() + h
+            nodes, spare = run.array(FIRST_ROOM, root), run.vector(action)
+            at, bound = 0, _past_rounding(root[2] + h)
+            beyond = bound
             # Only an admissible heuristic proves a dead end.
             while bound < math.inf or not self.optimal:
-                bound = _past_rounding(bound)
-                goal, beyond = self.probe((problem, heuristic, nodes, spare, bound), run)
-                if goal:
-                    return _path_to(goal, nodes, spare, run)
-                if beyond <= bound:
+                at, beyond = self.probe((problem, heuristic, nodes, spare, bound), at, beyond, run)
+                if at > 0:
+                    return _path_to(at, nodes, spare, run)
+                if at < 0:
+                    at, nodes = ~at, _doubled(nodes, run)
+                elif beyond > bound:
+                    bound = beyond = _past_rounding(beyond)
+                else:
                     break
-                bound = beyond
             return None
         run.expand()
         return None
 
-    def probe(self, job: Any, run: sy.Run) -> tuple[int, Any]:
-        """The first goal within the bound, or 0; and the lowest f above the bound, if any is."""
-        problem, _, nodes, _, bound = job
-        at, action, beyond = self.expand(job, 0, None, bound, run)
+    def probe(self, job: Any, at: int, beyond: Any, run: sy.Run) -> tuple[int, Any]:
+        """Search on from node `at`, keeping in `beyond` the lowest f above the bound.
+
+        Ends with the first goal, with 0 if there is none, or with `~node` for lack of room.
+        """
+        problem, _, nodes, _, _ = job
+        action = nodes[at][1]
+        if at == 0:
+            at, action, beyond = self.expand(job, 0, None, beyond, run)
         while at > 0:
             state, _, _, _, parent, later = nodes[at]
             if problem.is_goal(state):
@@ -65,16 +75,11 @@ class Deepening(sy.PathSearcher):
         return at, beyond
 
     def expand(self, job: Any, at: int, actions: Any, beyond: Any, run: sy.Run) -> Step:
-        """Try `actions`, or all of a node's where that is None."""
-        problem, _, nodes, spare, _ = job
-        state, _, g, h, _, _ = nodes[at]
-        run.expand()
-        if run.tracing:
-            shown = 0 if self.counts_steps else h
-            run.trace("expand", state, g, shown, g + shown)
+        """Try `actions`, or all of the node's where that is None."""
         if actions is None:
+            problem, _, nodes, spare, _ = job
             spare.clear()
-            for action in problem.actions(state):
+            for action in problem.actions(nodes[at][0]):
                 spare.append(action)
             return self.generate(job, at, spare, beyond, run)
         return self.generate(job, at, actions, beyond, run)
@@ -84,9 +89,13 @@ class Deepening(sy.PathSearcher):
         problem, heuristic, nodes, _, bound = job
         state, _, g, h, _, later = nodes[at]
         slot, left, later_action = at, len(actions), nodes[later][1]
+        if at + left >= len(nodes):
+            return ~at, later_action, beyond
+        run.expand()
         run.generated += left
-        while len(nodes) <= at + left:
-            nodes.append(nodes[0])
+        if run.tracing:
+            shown = 0 if self.counts_steps else h
+            run.trace("expand", state, g, shown, g + shown)
         while left > 0:
             slot, left = slot + 1, left - 1
             action = actions[left]
@@ -97,7 +106,7 @@ class Deepening(sy.PathSearcher):
             # This way out also keeps the loop from being unrolled, which would slow it.
             if not f > LOWEST:
                 raise ValueError("the heuristic's estimate is not a number, or far below zero")
-            nodes[slot] = (child, action, child_g, child_h, at, later)
+            nodes[slot & NOT_NEGATIVE] = (child, action, child_g, child_h, at, later)
             later, later_action = (slot, action) if f <= bound else (later, later_action)
             beyond = f if beyond <= bound else min(beyond, beyond if f <= bound else f)
         return later, later_action, beyond
@@ -109,6 +118,13 @@ class Deepening(sy.PathSearcher):
 def _past_rounding(bound: Any) -> Any:
     """Sums that differ only by rounding must not get an iteration each."""
     return bound if bound % 1 == 0 else type(bound)(bound * (1 + ROUNDING))
+
+
+def _doubled(nodes: Any, run: sy.Run) -> Any:
+    larger = run.array(2 * len(nodes), nodes[0])
+    for slot in range(len(nodes)):
+        larger[slot] = nodes[slot]
+    return larger
 
 
 def _on_path(state: Any, nodes: Any, at: int) -> bool:

@@ -1,9 +1,19 @@
 """The sliding puzzle."""
 
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+from random import Random
 from typing import Annotated, Any, ClassVar, Literal, Self
 
 import searchyard as sy
-from searchyard_plugins.paths.puzzles.boards import homes, leads_to, read_board, settle_width
+from searchyard_plugins.paths.puzzles.board_files import read_boards
+from searchyard_plugins.paths.puzzles.boards import (
+    homes,
+    leads_to,
+    read_board,
+    settle_width,
+    write_board,
+)
 from searchyard_plugins.paths.puzzles.trays import DIRECTIONS, tray_of
 
 
@@ -57,6 +67,52 @@ class SlidingPuzzle(sy.PathProblem):
         self.check_cycles = not leads_to(tiles, target, self.width)
         if cells > 25:
             self.python_only = "a board of more than 25 cells does not fit in two words"
+
+    @classmethod
+    def read(cls, file: Path, given: Mapping[str, Any]) -> Iterator[sy.Instance]:
+        """One board on each line, with an id before it and its optimal length after it if known."""
+        goal, width, height = _frame(given, "file")
+        for entry in read_boards(file, width, height):
+            parameters = {"start": write_board(entry.tiles, entry.width)}
+            if goal is None:
+                parameters["goal"] = write_board(range(len(entry.tiles)), entry.width)
+            expected = None if given.get("costs") == "heavy" else entry.length
+            yield sy.Instance(parameters, entry.id, expected, line=entry.line)
+
+    @classmethod
+    def random(
+        cls,
+        rng: Random,
+        given: Mapping[str, Any],
+        depth: Annotated[int | None, sy.Param("The exact number of moves needed.", ge=0)] = None,
+        walk: Annotated[
+            int | None, sy.Param("Scramble the goal by so many moves, none undoing the last.", ge=0)
+        ] = None,
+        solvable: Annotated[
+            bool | Literal["any"], sy.Param("Without depth or walk: true, false or any.")
+        ] = True,
+    ) -> sy.Instance:
+        """Boards of the size of `goal`, or of `width` and `height`, or else 3×3."""
+        from searchyard_plugins.paths.puzzles import scrambles
+
+        goal, width, height = _frame(given, "random")
+        width = width or height or 3
+        if width * (height or width) < 2:
+            raise sy.ParameterError("width", "a board needs at least two cells.")
+        goal = goal or (*range(1, width * (height or width)), 0)
+        if depth is not None and walk is not None:
+            raise sy.ParameterError("walk", "give either depth or walk, not both.")
+        if solvable is not True and (depth, walk) != (None, None):
+            raise sy.ParameterError("solvable", "depth and walk give only solvable boards.")
+        solved = SlidingPuzzle(goal, goal, width)
+        if depth is not None:
+            tiles = solved.tiles(scrambles.at_depth(solved, depth, rng))
+        elif walk is not None:
+            tiles = solved.tiles(scrambles.wander(solved, solved.goal, walk, rng))
+        else:
+            tiles = scrambles.shuffled(goal, width, solvable, rng)
+        expected = None if given.get("costs") == "heavy" else depth
+        return sy.Instance({"start": write_board(tiles, width)}, expected=expected)
 
     def is_goal(self, state: Any) -> bool:
         return state == self.goal  # type: ignore[no-any-return]
@@ -112,3 +168,17 @@ class SlidingPuzzle(sy.PathProblem):
         words = [str(tile or "_").rjust(len(str(self.cells - 1))) for tile in self.tiles(state)]
         rows = (words[at : at + self.width] for at in range(0, self.cells, self.width))
         return "\n".join(map(" ".join, rows))
+
+
+def _frame(
+    given: Mapping[str, Any], source: str
+) -> tuple[tuple[int, ...] | None, int | None, int | None]:
+    """The goal, width and height for the boards of a `file` or of `random`, where known."""
+    if "start" in given:
+        raise sy.ParameterError("start", f"{source} gives the boards. Remove start or {source}.")
+    width, height = given.get("width"), given.get("height")
+    if given.get("goal") is None:
+        return None, width, height
+    goal = read_board("goal", given["goal"])
+    width = settle_width(len(goal.tiles), width, height, [goal])
+    return goal.tiles, width, len(goal.tiles) // width

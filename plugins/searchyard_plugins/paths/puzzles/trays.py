@@ -23,6 +23,8 @@ class Tray(sy.Problem):
 
     def __init__(self, width: int, height: int) -> None:
         self.width, self.height, self.cells = width, height, width * height
+        self.rows = [cell // width for cell in range(self.cells)]
+        self.columns = [cell % width for cell in range(self.cells)]
         self.moves = [self._moves_from(cell) for cell in range(self.cells)]
         """The actions, by the blank's cell."""
         self.moves_after = [
@@ -46,8 +48,8 @@ class Tray(sy.Problem):
 
     def distance(self, cell: int, other: int) -> int:
         """The rows plus the columns between two cells."""
-        width = self.width
-        return abs(cell // width - other // width) + abs(cell % width - other % width)
+        rows, columns = self.rows, self.columns
+        return abs(rows[cell] - rows[other]) + abs(columns[cell] - columns[other])
 
     def pack(self, tiles: Sequence[int]) -> Any:
         return tuple(tiles)
@@ -66,6 +68,17 @@ class Tray(sy.Problem):
     def each_move(self, describe: Callable[[int, int, int], Any]) -> Any:
         """A table, by `move_number`, of `describe(tile, from_cell, to_cell)`."""
         return _OnDemand(self, describe)
+
+    def each_tile(self, share: Callable[[int, int], int]) -> Any:
+        """A table of `share(tile, cell)`, for `total`."""
+        return self.each_move(lambda tile, cell, to: share(tile, cell))
+
+    def total(self, state: Any, shares: Any) -> int:
+        """The sum of a board's shares."""
+        total = 0
+        for cell in range(self.cells):
+            total += shares[self.move_number(state, 4 * cell)]
+        return total
 
     def blank(self, state: Any) -> int:
         cell = 0
@@ -127,6 +140,23 @@ class SmallTray(PackedTray):
     def move_number(self, state: int, action: int) -> int:
         # The mask shows the compiler that the index does not count from the end.
         return (action & 63) << 4 | state >> (action & 60) & 15
+
+    def each_tile(self, share: Callable[[int, int], int]) -> list[int]:
+        """Cells are taken in pairs, which halves the look-ups."""
+        single = [
+            [share(tile, cell) if max(tile, cell) < self.cells else 0 for tile in range(16)]
+            for cell in range(16)
+        ]
+        pairs = zip(single[::2], single[1::2], strict=True)
+        return [low + high for lows, highs in pairs for high in highs for low in lows]
+
+    def total(self, state: int, shares: list[int]) -> int:
+        return (
+            (shares[state & 255] + shares[256 + (state >> 8 & 255)])
+            + (shares[512 + (state >> 16 & 255)] + shares[768 + (state >> 24 & 255)])
+            + (shares[1024 + (state >> 32 & 255)] + shares[1280 + (state >> 40 & 255)])
+            + (shares[1536 + (state >> 48 & 255)] + shares[1792 + (state >> 56 & 255)])
+        )
 
     def blank(self, state: int) -> int:
         state |= state >> 1
