@@ -66,9 +66,12 @@ class PathKind(Kind):
             _compare(record.columns["cost"], expected, record.exact)
         return True
 
-    def show(self, problem: "PathProblem", row: Mapping[str, Any]) -> str:
+    def show(
+        self, problem: "PathProblem", row: Mapping[str, Any], expanded: Sequence[Any] = ()
+    ) -> str:
         if row["status"] == UNSOLVABLE:
-            return f"{problem.draw(problem.start)}\n\nUnsolvable: no path leads to the goal."
+            picture = problem.draw_search([], expanded) or problem.draw(problem.start)
+            return f"{picture}\n\nUnsolvable: no path leads to the goal."
         states = [problem.start]
         for move in row["solution"]:
             state = states[-1]
@@ -76,7 +79,8 @@ class PathKind(Kind):
             states.append(problem.result(state, action))
         claim = "optimal" if row["exact"] else "not claimed optimal"
         summary = f"Cost {row['cost']:g} in {row['length']} moves ({claim})."
-        return f"{problem.draw_path(states, row['solution'])}\n\n{summary}"
+        picture = problem.draw_search(states, expanded)
+        return f"{picture or problem.draw_path(states, row['solution'])}\n\n{summary}"
 
 
 def _compare(cost: float, expected: Expected, exact: bool) -> None:

@@ -10,7 +10,7 @@ Groups = tuple[tuple[int, ...], ...]
 
 # Compact groups of cells for the customary sizes, with the blank's home at cell 0.
 SHAPES: dict[tuple[int, int, tuple[int, ...]], Groups] = {
-    (4, 4, (3, 6, 6)): ((4, 5, 8, 9, 12, 13), (6, 7, 10, 11, 14, 15), (1, 2, 3)),
+    (4, 4, (3, 6, 6)): ((1, 4, 5, 8, 9, 12), (2, 3, 6, 7, 10, 11), (13, 14, 15)),
     (5, 5, (6, 6, 6, 6)): (
         (1, 2, 5, 6, 7, 12),
         (3, 4, 8, 9, 13, 14),
@@ -57,7 +57,7 @@ def default_sizes(cells: int) -> tuple[int, ...]:
 
 
 def group_tiles(sizes: Sequence[int], goal: Sequence[int], width: int) -> Groups:
-    """Groups of these sizes whose tiles are neighbours in the goal, and so get in each other's way."""
+    """Groups of these sizes whose tiles are neighbours in the goal, and so hinder each other."""
     height, blank = len(goal) // width, goal.index(0)
     rows = [goal[at : at + width] for at in range(0, len(goal), width)]
     # Turn the board so that the blank is near cell 0, whose tile then stands in for it.
