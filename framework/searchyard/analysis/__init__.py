@@ -1,7 +1,7 @@
 """Analysis of results: functions from DataFrames of runs to DataFrames.
 
 Different problems are never pooled, and `group` divides a problem further. Where batches hold the
-same run twice, the engine, experiment or host that tells them apart is added to `config`.
+same run twice, the engine, experiment or directory that tells them apart is added to `config`.
 """
 
 from searchyard.analysis.cautions import caveats

@@ -30,9 +30,9 @@ def _partial(batches: Sequence[Mapping[str, Any]]) -> Iterator[tuple[str, str]]:
 def _faults(runs: pd.DataFrame) -> Iterator[tuple[str, str]]:
     status = pairing.column(runs, "status")
     faults = {
-        "wrong": (status.isin(["wrong"]), "gave a wrong answer"),
+        "wrong": (status.isin(["wrong"]).to_numpy(), "gave a wrong answer"),
         "disputed": (pairing.flags(runs, "disputed"), "gave a disputed answer"),
-        "error": (status.isin(["error"]), "ended in an error"),
+        "error": (status.isin(["error"]).to_numpy(), "ended in an error"),
     }
     for cause, (rows, what) in faults.items():
         if count := int(rows.sum()):

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator
-from pathlib import PurePath
 from typing import Any
 
 import numpy as np
@@ -40,7 +39,7 @@ def changes(old: pd.DataFrame, new: pd.DataFrame, *, tolerance: float = 0.1) -> 
     same_instance = np.ones(len(new), dtype=bool)
     for name in new.columns.intersection(old.columns):
         if name.startswith("problem."):
-            moved = same_instance & _differ(_portable(old[name]), _portable(new[name]))
+            moved = same_instance & _differ(pairing.portable(old[name]), pairing.portable(new[name]))
             moved &= old[name].notna().to_numpy() & new[name].notna().to_numpy()
             rows += _listed(old[moved], new[moved], "instance", name)
             same_instance &= ~moved
@@ -78,15 +77,7 @@ def _matches(old: pd.DataFrame, new: pd.DataFrame) -> tuple[list[int], list[int]
     return ours, theirs
 
 
-def _portable(values: "pd.Series[Any]") -> "pd.Series[Any]":
-    """A file is the same in another checkout, so only its name counts."""
-    if pd.api.types.is_numeric_dtype(values):
-        return values
-    files = {v: PurePath(v).name for v in values.dropna().unique() if PurePath(str(v)).root}
-    return values.map(lambda value: files.get(value, value)) if files else values
-
-
-def _differ(old: "pd.Series[Any]", new: "pd.Series[Any]") -> "np.typing.NDArray[np.bool_]":
+def _differ(old: "pd.Series[Any]", new: "pd.Series[Any]") -> pairing.Flags:
     # As text, since a column that is numeric in one batch may be mixed in the other.
     ours, theirs = (side.astype("string").str.removesuffix(".0").fillna("") for side in (old, new))
     return (ours != theirs).to_numpy(dtype=bool, copy=True)
@@ -168,7 +159,7 @@ def _of_times(old: pd.DataFrame, new: pd.DataFrame, tolerance: float) -> Iterato
         ours, theirs = (pairing.Paired(runs).values("seconds")[:, 0] for runs in (after, before))
         both = ~np.isnan(ours * theirs)
         means = [float(f"{pairing.geometric_mean(side[both]):.3g}") for side in (theirs, ours)]
-        row = {"problem": problem, "config": config, "old": means[0], "new": means[1]}
+        row: Row = {"problem": problem, "config": config, "old": means[0], "new": means[1]}
         tests.append(row | significance.paired_ratio(ours, theirs, "seconds"))
     for row in significance.judged(tests):
         change = {"higher": "slower", "lower": "faster"}.get(row["verdict"])

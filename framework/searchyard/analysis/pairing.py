@@ -10,12 +10,14 @@ from numpy.typing import NDArray
 from searchyard.errors import SearchyardError, suggest
 
 Floats = NDArray[np.float64]
+Flags = NDArray[np.bool_]
 
 ANSWERED = ("solved", "unsolvable")
 FAILURES = ("incomplete", "timeout", "out-of-memory", "node-limit", "error", "wrong")
 INSTANCE = ("problem", "suite", "instance")
 GAME = ("opponent", "side", "opening")
 EFFORT = ("expanded", "generated", "seconds")
+_ORIGINS = ("engine", "experiment", "directory", "host")
 _TEXTS = (*INSTANCE, "config", "opponent", "side", "baseline", "metric", "verdict")
 
 SHORTEST_TIME = 1e-3
@@ -32,11 +34,11 @@ def numbers(runs: pd.DataFrame, name: str) -> Floats:
     return np.array(values.to_numpy(dtype=float, na_value=np.nan))
 
 
-def flags(runs: pd.DataFrame, name: str) -> NDArray[np.bool_]:
+def flags(runs: pd.DataFrame, name: str) -> Flags:
     return np.asarray(numbers(runs, name) == 1)
 
 
-def answered(runs: pd.DataFrame) -> NDArray[np.bool_]:
+def answered(runs: pd.DataFrame) -> Flags:
     return column(runs, "status").isin(ANSWERED).to_numpy(dtype=bool)
 
 
@@ -49,7 +51,7 @@ def codes(runs: pd.DataFrame, names: Sequence[str]) -> NDArray[np.intp]:
     """Number the distinct combinations of some columns, in order of appearance."""
     if not (keys := present(runs, names)):
         return np.zeros(len(runs), dtype=np.intp)
-    return runs.groupby(keys, dropna=False, sort=False).ngroup().to_numpy(dtype=np.intp)
+    return np.asarray(runs.groupby(keys, dropna=False, sort=False).ngroup(), dtype=np.intp)
 
 
 def is_time(metric: str) -> bool:
@@ -113,25 +115,50 @@ def group_columns(runs: pd.DataFrame, group: str | Sequence[str] | None) -> list
 
 
 def distinguished(runs: pd.DataFrame) -> pd.DataFrame:
-    """Where batches hold the same run twice, add what differs to `config`, so as to compare them.
+    """Keep apart what several batches call by one name, so that it is compared and not pooled.
 
     The result has no `attrs`, which pandas would copy deeply at every step.
     """
     runs = pd.DataFrame(runs).reset_index(drop=True)
     if not len(runs):
         return runs
-    known_columns(runs, ["problem", "instance", "config", "status"], "analyse")
-    for name in present(runs, ["engine", "experiment", "host"]):
-        if runs[name].nunique() > 1:
-            same_run = codes(runs, [*INSTANCE, "config", "repeat", *GAME])
-            twice = runs[name].groupby(same_run).transform("nunique") > 1
-            if twice.any():
-                suffix = " [" + runs[name].astype("string").fillna("unknown") + "]"
-                for label in present(runs, ["config", "opponent"]):
-                    clashing = runs[label].isin(runs[label][twice].dropna())
-                    text = runs[label].astype("string")
-                    runs[label] = text.mask(clashing, text + suffix)
+    known_columns(runs, [*INSTANCE, "config", "status"], "analyse")
+    origins = [name for name in _ORIGINS if column(runs, name).nunique() > 1]
+    if batches := [name for name in origins if name in ("experiment", "directory")]:
+        parameters = [portable(runs[name]) for name in runs if str(name).startswith("problem.")]
+        instance = codes(runs, INSTANCE)
+        if any(values.groupby(instance).nunique().max() > 1 for values in parameters):
+            several = [values.groupby(instance).transform("nunique") > 1 for values in parameters]
+            _qualify(runs, ["suite"], np.any(several, axis=0), batches[0])
+    for name in origins:
+        same_run = codes(runs, [*INSTANCE, "config", "repeat", *GAME])
+        twice = runs[name].groupby(same_run).transform("nunique") > 1
+        _qualify(runs, present(runs, ["config", "opponent"]), twice.to_numpy(), name)
     return runs
+
+
+def _qualify(runs: pd.DataFrame, labels: Sequence[str], clashes: Flags, origin: str) -> None:
+    suffix = " [" + runs[origin].astype("string").fillna("unknown") + "]"
+    for label in labels:
+        text = runs[label].astype("string")
+        runs[label] = text.mask(text.isin(text[clashes].dropna()), text + suffix)
+
+
+def portable(values: "pd.Series[Any]") -> "pd.Series[Any]":
+    """A parameter without what differs between checkouts: of a file, only the name counts."""
+    if pd.api.types.is_numeric_dtype(values):
+        return values
+    return values.astype("string").str.replace(r"^(/|[A-Za-z]:\\)(.*[/\\])?", "", regex=True)
+
+
+def from_both_sides(runs: pd.DataFrame) -> pd.DataFrame:
+    """A tournament stores each game for one player; add it as the other saw it."""
+    games = runs[column(runs, "opponent").notna()]
+    if games.empty:
+        return runs
+    outcome = column(games, "outcome").replace({"win": "loss", "loss": "win"})
+    mirrored = games.assign(config=games["opponent"], opponent=games["config"], outcome=outcome)
+    return pd.concat([runs, mirrored], ignore_index=True)
 
 
 def groups(
@@ -185,7 +212,7 @@ class Paired:
         means = np.where(self.repeats == 1, self._total(measured), means)
         return np.where(self.solved, means, np.nan)
 
-    def common(self, metrics: Sequence[str]) -> NDArray[np.bool_]:
+    def common(self, metrics: Sequence[str]) -> Flags:
         """The instances that all solved and measured; the rules alone settle some, unmeasured."""
         shared = np.asarray(self.solved.all(axis=1))
         for metric in metrics:

@@ -32,17 +32,15 @@ def path_quality(runs: pd.DataFrame) -> pd.DataFrame:
     with np.errstate(divide="ignore", invalid="ignore"):
         relative = np.where(_same(cost, best), 1.0, np.where(best > 0, cost / best, np.nan))
     depth = least(np.where(_same(cost, found), length, np.nan))
-    return runs.assign(
-        best_cost=pd.array(best, dtype="Float64"),
-        relative_cost=pd.array(relative, dtype="Float64"),
-        solution_depth=pd.array(depth, dtype="Int64"),
-        branching_factor=pd.array(
-            _branching(pairing.numbers(runs, "generated"), length), dtype="Float64"
-        ),
+    branching = _branching(pairing.numbers(runs, "generated"), length)
+    added: dict[str, Floats] = {"best_cost": best, "relative_cost": relative}
+    added |= {"solution_depth": depth, "branching_factor": branching}
+    return runs.assign(**added).astype(
+        dict.fromkeys(added, "Float64") | {"solution_depth": "Int64"}
     )
 
 
-def _same(cost: Floats, other: Floats) -> "np.typing.NDArray[np.bool_]":
+def _same(cost: Floats, other: Floats) -> pairing.Flags:
     return np.isclose(cost, other, rtol=1e-9, atol=0)
 
 

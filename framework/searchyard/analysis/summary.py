@@ -8,6 +8,7 @@ import pandas as pd
 from searchyard.analysis import pairing
 
 _STATUSES = (*pairing.ANSWERED, *pairing.FAILURES)
+_RESULTS = {"won": "win", "drawn": "draw", "lost": "loss"}
 
 
 def summarize(
@@ -21,12 +22,13 @@ def summarize(
     `coverage` is the share of runs that ended `solved` or `unsolvable`. Each metric (by default
     `expanded`, `generated` and `seconds`) is a geometric mean over the `common` instances, those
     that every configuration of the group solved in every repeat. A zero counts as 1, or as a
-    microsecond. `group` names columns that divide a problem further.
+    microsecond. `group` names columns that divide a problem further. A tournament's game counts
+    for both its players, under `won`, `drawn` and `lost` too, and has no means.
     """
-    runs = pairing.distinguished(runs)
+    runs = pairing.from_both_sides(pairing.distinguished(runs))
     keys, means = pairing.group_columns(runs, group), pairing.chosen_metrics(runs, metrics)
     rows = [key | row for key, part in pairing.groups(runs, keys) for row in _rows(part, means)]
-    counts = [*_STATUSES, "disputed", "common"]
+    counts = [*_STATUSES, "disputed", *(_RESULTS if pairing.present(runs, ["opponent"]) else ()), "common"]
     dtypes = dict.fromkeys(["runs", *counts], "Int64")
     dtypes |= dict.fromkeys(["coverage", *means], "Float64")
     return pairing.table(rows, [*keys, "config", "runs", "coverage", *counts, *means], **dtypes)
@@ -41,6 +43,9 @@ def _rows(runs: pd.DataFrame, metrics: Sequence[str]) -> Iterator[dict[str, Any]
         row: dict[str, Any] = {status: statuses.get(status, 0) for status in _STATUSES}
         row |= {"config": config, "runs": len(own), "coverage": pairing.answered(own).mean()}
         row["disputed"] = pairing.flags(own, "disputed").sum()
+        if pairing.present(own, ["opponent"]):
+            outcomes = pairing.column(own, "outcome")[pairing.answered(own)].value_counts()
+            row |= {name: outcomes.get(outcome, 0) for name, outcome in _RESULTS.items()}
         if config in paired.configs:
             place = paired.configs.index(str(config))
             row["common"] = common.sum()

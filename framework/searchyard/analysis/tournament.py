@@ -21,11 +21,9 @@ def cross_table(runs: pd.DataFrame, *, group: Sequence[str] | None = None) -> pd
     runs = pairing.distinguished(runs)
     keys = pairing.group_columns(runs, group)
     rows = []
-    for key, games in _tournaments(runs, keys):
-        mirrored = games.rename(columns={"config": "opponent", "opponent": "config"})
-        both = pd.concat([games, mirrored.assign(points=1 - games["points"])])
+    for key, games in _tournaments(pairing.from_both_sides(runs), keys):
         players = _players(games)
-        by_player = both.sort_values(["config", "opponent"], key=lambda s: s.map(players.index))
+        by_player = games.sort_values(["config", "opponent"], key=lambda s: s.map(players.index))
         for (config, opponent), met in by_player.groupby(["config", "opponent"], sort=False):
             points = met["points"]
             row = {"config": config, "opponent": opponent, "games": points.count()}
@@ -77,7 +75,7 @@ def _rated(games: pd.DataFrame) -> list[dict[str, Any]]:
     games = _distinct(games.dropna(subset="points"))
     if not (players := _players(games)):
         return []
-    us, them = (pd.Index(players).get_indexer(games[side]) for side in ("config", "opponent"))
+    us, them = (pd.Index(players).get_indexer(pd.Index(games[side])) for side in ("config", "opponent"))
     points = np.zeros((len(players), len(players)))
     np.add.at(points, (us, them), games["points"].to_numpy())
     np.add.at(points, (them, us), 1 - games["points"].to_numpy())

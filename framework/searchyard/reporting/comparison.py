@@ -29,7 +29,7 @@ _RATIOS = (
 
 def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Iterator[Section]:
     keys = pairing.group_columns(runs, options.group)
-    yield _coverage(summary, keys)
+    yield _coverage(runs, summary, keys)
     groups = [(key, pairing.contest(part)) for key, part in pairing.groups(runs, keys)]
     groups = [(key, paired) for key, paired in groups if paired.configs]
     if not groups:
@@ -39,7 +39,8 @@ def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Ite
     content: list[str | Table | Figure] = list(_effort_tables(summary, ratios, keys, metrics))
     if len(groups) > MOST_GROUPS:
         content.append(f"Figures follow for the first {MOST_GROUPS} of {len(groups):,} groups.")
-    told, drawn = [], []
+    told: list[str] = []
+    drawn: list[Figure] = []
     for key, paired in groups[:MOST_GROUPS]:
         name = wording.group_name(key)
         leading = metrics if options.metrics else _leading_metrics(paired)
@@ -53,19 +54,20 @@ def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Ite
         yield Section("Effort", [*content, *drawn], told)
 
 
-def _of_group(frame: pd.DataFrame, key: dict[str, object]) -> "np.typing.NDArray[np.bool_]":
+def _of_group(frame: pd.DataFrame, key: dict[str, object]) -> pairing.Flags:
     same = [frame[k].isna() if pd.isna([v])[0] else frame[k].isin([v]) for k, v in key.items()]
     return np.asarray(np.all(same, axis=0))
 
 
-def _coverage(summary: pd.DataFrame, keys: list[str]) -> Section:
+def _coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: list[str]) -> Section:
     causes = [name for name in ("unsolvable", *pairing.FAILURES, "disputed") if summary[name].any()]
     frame = summary[[*keys, "config", "runs", "solved", *causes]]
     # Rounded down, so that one failure in thousands does not read as 100.
     frame = frame.assign(**{"coverage %": np.floor(1000 * summary["coverage"] + 1e-9) / 10})
     caption = "Runs by status. Coverage counts those solved and those proved unsolvable."
+    caption += " A game counts for both its players." * ("won" in summary)
     table = Table("Coverage", frame, caption)
-    return Section("Coverage", [table], findings.coverage(summary, keys))
+    return Section("Coverage", [table], findings.coverage(runs, summary, keys))
 
 
 def _effort_tables(

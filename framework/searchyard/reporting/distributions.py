@@ -54,8 +54,11 @@ def _curves(steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y) -> al
     lines = base.mark_line(interpolate="step-after", strokeWidth=1.8)
     tips = [alt.Tooltip(f"{name}:Q", format=",.6~g") for name in (across, up)]
     targets = base.mark_circle(opacity=0, size=70).transform_filter("isValid(datum.instance)")
-    return lines.encode(strokeDash="config:N", order="order:Q") + targets.encode(
-        tooltip=["config:N", "instance:N", *tips], color=alt.value("black")
+    return alt.LayerChart(
+        layer=[
+            lines.encode(strokeDash="config:N", order="order:Q"),
+            targets.encode(tooltip=["config:N", "instance:N", *tips], color=alt.value("black")),
+        ]
     )
 
 

@@ -117,7 +117,8 @@ def _sheet(document: Document) -> dict[str, Any]:
     figures = [part for part in document.names if isinstance(part, Figure)]
     if not figures:
         raise SearchyardError("This report has no figures. Write it as .html, .md or .tex.")
-    datasets, views = {}, []
+    datasets: dict[str, Any] = {}
+    views = []
     for figure in figures:
         view = {k: v for k, v in figure.chart.items() if k not in ("$schema", "config")}
         datasets |= view.pop("datasets", {})

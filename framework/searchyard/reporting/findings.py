@@ -16,9 +16,9 @@ _VERBS = {
 }
 
 
-def coverage(summary: pd.DataFrame, keys: Sequence[str]) -> list[str]:
-    total = int(summary["runs"].sum())
-    failures = {cause: int(summary[cause].sum()) for cause in pairing.FAILURES}
+def coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: Sequence[str]) -> list[str]:
+    total = len(runs)
+    failures = {cause: int(runs["status"].isin([cause]).sum()) for cause in pairing.FAILURES}
     if not (failed := sum(failures.values())):
         return [f"All {total:,} runs reached an answer." if total > 1 else "The run has an answer."]
     causes = ", ".join(f"{amount:,} {cause}" for cause, amount in failures.items() if amount)

@@ -40,10 +40,7 @@ def grid(table: Table, rows: slice = slice(None)) -> Grid:
 
 
 def csv(frame: pd.DataFrame) -> str:
-    """Unrounded. Headings may be users' labels too, so they are made safe like any cell."""
-    headings = spreadsheet_safe(pd.DataFrame({"": frame.columns.astype("string")})).iloc[:, 0]
-    body = spreadsheet_safe(frame.set_axis([str(n) for n in range(frame.shape[1])], axis=1))
-    return str(body.to_csv(index=False, header=list(headings), lineterminator="\n"))
+    return spreadsheet_safe(frame).to_csv(index=False, lineterminator="\n")
 
 
 def markdown_text(text: str) -> str:
@@ -114,9 +111,9 @@ def _latex_character(character: str) -> str:
         return _LATEX[character]
     if " " <= character <= "~":
         return character
-    base, *marks = unicodedata.normalize("NFD", character)
-    if base.isascii() and len(marks) == 1 and marks[0] in _ACCENTS:
-        return f"\\{_ACCENTS[marks[0]]}{{{base}}}"
+    parts = unicodedata.normalize("NFD", character)
+    if parts[0].isascii() and parts[1:] in _ACCENTS:
+        return f"\\{_ACCENTS[parts[1:]]}{{{parts[0]}}}"
     return f"{{[}}U+{ord(character):04X}]"
 
 

@@ -41,7 +41,7 @@ def _by_instance(paired: pairing.Paired, metric: str, name: str, x: Floats) -> I
     bins = x[known]
     caption = "Geometric means, drawn only where a configuration solved every instance."
     if len(np.unique(bins)) > MOST_VALUES:
-        bins = pd.Series(bins).rank(method="min", pct=True).mul(MOST_VALUES / 2).round().to_numpy()
+        bins = np.searchsorted(np.sort(bins), bins) * (MOST_VALUES / 2) // len(bins)
         caption += " Neighbouring values are pooled."
     values = paired.values(metric)
     cells = pd.DataFrame(np.log(values[known])).groupby(bins)

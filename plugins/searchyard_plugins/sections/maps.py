@@ -30,11 +30,8 @@ def _games(runs: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
     """The proved runs of each game, and the parameter that holds a position's size."""
     for size in ("problem.n", "problem.heaps"):
         for problem, proved in having(runs, "outcome", size).groupby("problem", sort=False):
-            if "problem.misere" not in varying(proved, "problem."):
-                misere = having(proved, "problem.misere").get("problem.misere", pd.Series()).any()
-                yield f"misère {problem}" if misere else str(problem), size, proved
-                continue
-            for misere, part in proved.groupby(proved["problem.misere"].isin([True])):
+            ending = proved.reindex(columns=["problem.misere"]).iloc[:, 0].isin([True])
+            for misere, part in proved.groupby(ending):
                 yield f"misère {problem}" if misere else str(problem), size, part
 
 

@@ -34,7 +34,7 @@ class SolvedGame:
         }
         self.pure = {tuple(own.index("1") for own in m) for m in self.equilibria if _is_pure(m)}
         self.mixed = [mixed for mixed in self.equilibria if not _is_pure(mixed)]
-        surveys = having(runs, "metric.pareto_optimal").get("metric.pareto_optimal", [])
+        surveys = runs.reindex(columns=["metric.pareto_optimal"]).iloc[:, 0].dropna()
         self.optimal = {tuple(names) for outcomes in surveys for names in outcomes}
 
     def profiles(self) -> Iterator[Profile]:
@@ -140,7 +140,7 @@ def _figure(game: SolvedGame) -> Iterator[sy.Figure]:
     if len(game.strategies) != 2:
         return
     kinds = ["outcome", "pure equilibrium", "mixed equilibrium"]
-    points = [
+    points: list[tuple[Any, ...]] = [
         (" against ".join(game.names(p)), kinds[p in game.pure], *map(Fraction, game.payoffs(p)))
         for p in game.profiles()
     ]

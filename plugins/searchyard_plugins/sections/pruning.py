@@ -1,7 +1,6 @@
 """How much of a game's tree each searcher is spared, depth by depth."""
 
 import altair as alt
-import numpy as np
 import pandas as pd
 
 import searchyard as sy
@@ -29,7 +28,7 @@ def section(runs: pd.DataFrame) -> sy.Section:
         if len(wide) < 2:
             continue
         # The searcher with the largest trees stands for no pruning.
-        whole = str(np.log(wide.astype(float)).rank(axis=1).mean().idxmax())
+        whole = str(wide.rank(axis=1).mean().idxmax())
         means["share"] = means["generated"] / means["depth"].map(wide[whole])
         means = means[means["line"] != whole].dropna(subset="share")
         if means.empty:

@@ -37,5 +37,6 @@ def render(document: Document) -> str:
 
 def _vega() -> str:
     """Vega's JavaScript, which takes seconds to bundle."""
-    name = f"vega-{metadata.version('vl-convert-python')}.js"
-    return str(cache.fetch(name, lambda: vl_convert.javascript_bundle().encode()), "utf-8")
+    name = f"vega-embed-{metadata.version('vl-convert-python')}.js"
+    snippet = "window.vegaEmbed = vegaEmbed;"
+    return str(cache.fetch(name, lambda: vl_convert.javascript_bundle(snippet).encode()), "utf-8")
