@@ -155,7 +155,9 @@ def test_labels_stay_text_in_csv_markdown_and_svg(awkward):
     page = MarkdownIt().enable("table").render((awkward / "whole.md").read_text("utf-8"))
     cells = {cell.text for cell in ElementTree.fromstring(f"<p>{page}</p>").findall(".//td")}
     assert set(AWKWARD) <= cells
-    assert set(AWKWARD) <= set(ElementTree.parse(awkward / "whole.svg").getroot().itertext())
+    assert set(AWKWARD) <= set(
+        map(str.strip, ElementTree.parse(awkward / "whole.svg").getroot().itertext())
+    )
 
 
 def test_exported_latex_compiles(awkward):

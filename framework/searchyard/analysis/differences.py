@@ -39,7 +39,9 @@ def changes(old: pd.DataFrame, new: pd.DataFrame, *, tolerance: float = 0.1) -> 
     same_instance = np.ones(len(new), dtype=bool)
     for name in new.columns.intersection(old.columns):
         if name.startswith("problem."):
-            moved = same_instance & _differ(pairing.portable(old[name]), pairing.portable(new[name]))
+            moved = same_instance & _differ(
+                pairing.portable(old[name]), pairing.portable(new[name])
+            )
             moved &= old[name].notna().to_numpy() & new[name].notna().to_numpy()
             rows += _listed(old[moved], new[moved], "instance", name)
             same_instance &= ~moved

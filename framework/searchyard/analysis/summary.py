@@ -28,7 +28,12 @@ def summarize(
     runs = pairing.from_both_sides(pairing.distinguished(runs))
     keys, means = pairing.group_columns(runs, group), pairing.chosen_metrics(runs, metrics)
     rows = [key | row for key, part in pairing.groups(runs, keys) for row in _rows(part, means)]
-    counts = [*_STATUSES, "disputed", *(_RESULTS if pairing.present(runs, ["opponent"]) else ()), "common"]
+    counts = [
+        *_STATUSES,
+        "disputed",
+        *(_RESULTS if pairing.present(runs, ["opponent"]) else ()),
+        "common",
+    ]
     dtypes = dict.fromkeys(["runs", *counts], "Int64")
     dtypes |= dict.fromkeys(["coverage", *means], "Float64")
     return pairing.table(rows, [*keys, "config", "runs", "coverage", *counts, *means], **dtypes)

@@ -75,7 +75,9 @@ def _rated(games: pd.DataFrame) -> list[dict[str, Any]]:
     games = _distinct(games.dropna(subset="points"))
     if not (players := _players(games)):
         return []
-    us, them = (pd.Index(players).get_indexer(pd.Index(games[side])) for side in ("config", "opponent"))
+    us, them = (
+        pd.Index(players).get_indexer(pd.Index(games[side])) for side in ("config", "opponent")
+    )
     points = np.zeros((len(players), len(players)))
     np.add.at(points, (us, them), games["points"].to_numpy())
     np.add.at(points, (them, us), 1 - games["points"].to_numpy())

@@ -132,7 +132,12 @@ def each_instance(paired: pairing.Paired, metric: str) -> Figure:
         .mark_circle(size=60, opacity=0.8)
         .encode(
             x=alt.X("x:Q", title=wording.capitalised(words), scale=alt.Scale(type="log")),
-            y=alt.Y("config:N", title=None, sort=paired.configs, axis=alt.Axis(grid=True)),
+            y=alt.Y(
+                "config:N",
+                title=None,
+                scale=alt.Scale(domain=paired.configs),
+                axis=alt.Axis(grid=True),
+            ),
             color=alt.Color("config:N", legend=None),
             tooltip=["config:N", "instance:N", alt.Tooltip("x:Q", title=words, format=",.6~g")],
         )

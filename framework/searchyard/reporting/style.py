@@ -2,6 +2,7 @@
 
 import json
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
@@ -14,6 +15,9 @@ COLOURS = ("#0072b2", "#e69f00", "#009e73", "#d55e00", "#cc79a7", "#56b4e9", "#0
 SHAPES = ("circle", "square", "triangle-up", "diamond", "cross", "triangle-down", "triangle-right")
 DASHES = ([1, 0], [6, 3], [2, 2], [8, 3, 2, 3])
 WIDTH, HEIGHT = 340, 240
+
+# Vega keeps labels in plain JavaScript objects, and fails on a name that every object inherits.
+_INHERITED = re.compile(r'(?<!\\)"(constructor|toString|valueOf|hasOwnProperty|__proto__)"')
 
 _TEXT = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal"}
 THEME: Spec = {
@@ -47,7 +51,7 @@ def styled(chart: Any, configs: Sequence[str]) -> Spec:
         ]
         _thin_log_axis(logs, rows)
     spec["config"] = THEME | spec.get("config", {})
-    return spec
+    return dict(json.loads(_INHERITED.sub(r'"\1 "', json.dumps(spec))))
 
 
 def _style_configs(channel: str, encoding: Spec, places: Mapping[str, int]) -> None:

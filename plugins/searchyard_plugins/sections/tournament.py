@@ -61,7 +61,7 @@ def _cross_table(name: str, results: pd.DataFrame, players: list[str]) -> sy.Tab
 
 def _figure(name: str, ratings: pd.DataFrame) -> sy.Figure:
     base = alt.Chart(ratings[["config", "elo", "low", "high", "games"]]).encode(
-        y=alt.Y("config:N", title=None, sort=list(ratings["config"])),
+        y=alt.Y("config:N", title=None, scale=alt.Scale(domain=list(ratings["config"]))),
         color=alt.Color("config:N", legend=None),
         tooltip=["config:N", "elo:Q", "low:Q", "high:Q", "games:Q"],
     )
