@@ -1,0 +1,55 @@
+"""`searchyard play`."""
+
+from typing import Annotated
+
+import typer
+
+from searchyard.cli import options
+from searchyard.errors import SearchyardError
+
+
+def command(
+    game: Annotated[
+        str,
+        typer.Argument(
+            metavar="GAME", help="A game's name.", autocompletion=options.names_of("problem")
+        ),
+    ],
+    assignments: options.Assignments = None,
+    searcher: options.SearcherName = None,
+    heuristic: options.HeuristicName = None,
+    engine: options.Engine = None,
+    seed: Annotated[
+        int | None,
+        typer.Option(metavar="N", help="Decides the searcher's chance; by default a new one."),
+    ] = None,
+    plugin: options.Plugins = None,
+) -> None:
+    """Play a game against a searcher."""
+    import random
+
+    from searchyard.cli.computer import Computer
+    from searchyard.cli.playing import play
+    from searchyard.execute.jobs import engine_for
+    from searchyard.kinds.game import Game
+    from searchyard.plan.adhoc import plan_words
+
+    registry = options.registry_with(plugin)
+    if not issubclass(cls := registry.only(registry.find("problem", game)), Game):
+        games = sorted(c.name for c in registry.components["problem"] if issubclass(c, Game))
+        raise SearchyardError(
+            f"{cls.name} is not a game of turns. Use `searchyard solve`, "
+            f"or play one of: {', '.join(games)}."
+        )
+    seed = random.getrandbits(32) if seed is None else seed
+    plan = plan_words(
+        registry, game, assignments or [], searcher, heuristic, engine or "auto", seed
+    )
+    run, *others = plan.runs
+    if others:
+        raise SearchyardError(
+            f"That describes {len(plan.runs):,} games. Name one searcher and one heuristic, "
+            "and choose one position of a file with select=ID."
+        )
+    computer = Computer(run.config, engine_for(plan, run), run.seed)
+    raise typer.Exit(0 if play(run.instance.recipe.build(), computer) else 1)

@@ -1,0 +1,148 @@
+"""The conversation of `searchyard play`."""
+
+import contextlib
+import itertools
+import re
+import sys
+from typing import Any
+
+from searchyard.cli.computer import Computer, NoMove
+from searchyard.errors import SearchyardError, describe
+from searchyard.kinds.game import Game
+from searchyard.kinds.match import Match
+
+FIRST = ("", "y", "yes", "1", "first", "me", "human")
+SECOND = ("n", "no", "2", "second", "computer")
+HINT, MOVES, QUIT = ("hint", "h", "?"), ("moves", "help"), ("quit", "q", "exit")
+SHOWN_MOVES = 12
+MOST_MOVES = 1_000_000
+
+
+def play(problem: Game, computer: Computer) -> bool:
+    """Say whether the game and the searcher worked. Leaving a game unfinished is no failure."""
+    if hasattr(sys.stdin, "reconfigure"):
+        sys.stdin.reconfigure(errors="replace")
+    try:
+        _play(Match(problem), computer)
+    except EOFError:
+        print("The game is left unfinished.")
+    except NoMove as cause:
+        print(f"{computer.name} forfeits, so you win. It gave no legal move: {cause}")
+        return False
+    except (SearchyardError, BrokenPipeError):
+        raise
+    except Exception as error:
+        print(f"The game cannot go on: {describe(error)}", file=sys.stderr)
+        return False
+    return True
+
+
+def _play(match: Match, computer: Computer) -> None:
+    problem = match.problem
+    if match.over:
+        print(f"{problem.draw(match.state)}\n")
+        raise SearchyardError("The game is over already. Give a position with a move to make.")
+    print(f"You play {problem.name} against {computer.name}.")
+    print("On your turn, type a move, or hint, moves or quit.")
+    print(f"\n{problem.draw(match.state)}\n")
+    person = _ask_side(problem.player(match.state))
+    while not match.over:
+        if match.mover == person:
+            action = _ask_move(match, computer)
+        else:
+            action = _choose(match, computer)
+            print(f"The computer plays {problem.typed_move(match.state, action)}")
+        match.play(action)
+        print(f"\n{problem.draw(match.state)}\n", flush=True)
+    print(_result(match, person))
+
+
+def _result(match: Match, person: int) -> str:
+    score = match.score(person)
+    if score == 0:
+        return "The game is a draw" + (" by repetition." if match.repeated else ".")
+    winner = "You win" if score > 0 else "The computer wins"
+    return f"{winner} with a score of {abs(score):g}." if match.problem.scored else f"{winner}."
+
+
+def _ask(prompt: str) -> str:
+    """Raises EOFError at the end of the input."""
+    if sys.stdin is None:
+        raise EOFError
+    typed = sys.stdin.isatty()
+    if typed:
+        with contextlib.suppress(ImportError):
+            import readline  # noqa: F401 (gives `input` its line editing)
+    try:
+        line = input(prompt).lstrip("\ufeff").strip()
+    except EOFError:
+        print()
+        raise
+    if not typed:
+        # A terminal would have echoed the line and its end.
+        print(line if line.isprintable() else "")
+    return line
+
+
+def _ask_side(name: str | None) -> int:
+    while True:
+        answer = _ask(f"Do you want to go first{f', as {name}' if name else ''}? [Y/n] ").lower()
+        if answer in FIRST or answer in SECOND:
+            return int(answer in SECOND)
+        if answer in QUIT:
+            raise EOFError
+        print("Please answer y or n.")
+
+
+def _ask_move(match: Match, computer: Computer) -> Any:
+    problem, state = match.problem, match.state
+    legal = {problem.typed_move(state, action): action for action in _actions(match)}
+    name = problem.player(state)
+    example = next(itertools.islice(legal, 1 if len(legal) > 1 else 0, None))
+    while True:
+        line = _ask(f"Your move{f' as {name}' if name else ''}, such as {example}: ")
+        if line in legal:
+            return legal[line]
+        words = _words(line)
+        meant = [text for text in legal if _words(text) == words]
+        if len(meant) == 1:
+            return legal[meant[0]]
+        if line.lower() in QUIT:
+            raise EOFError
+        if line.lower() in HINT:
+            print(_hint(match, computer))
+        elif line.lower() in MOVES:
+            print(f"The legal moves are: {', '.join(legal)}")
+        else:
+            shown = ", ".join(itertools.islice(meant or legal, SHOWN_MOVES))
+            more = ", … (type moves to see all)" if len(meant or legal) > SHOWN_MOVES else ""
+            flaw = "could mean several moves" if meant else "is not a legal move"
+            print(f"That {flaw}. Try one of: {shown}{more}")
+
+
+def _words(text: str) -> list[str]:
+    """A move without what people vary: case, spacing, brackets, separators and marks of check."""
+    spaced = re.sub(r"[,;:()\[\]]|(?<=\d)[-x×](?=\d)", " ", text.casefold().rstrip("+#"))
+    return spaced.split()
+
+
+def _hint(match: Match, computer: Computer) -> str:
+    try:
+        return f"Hint: {match.problem.typed_move(match.state, _choose(match, computer))}"
+    except NoMove as cause:
+        return f"There is no hint: {cause}"
+
+
+def _choose(match: Match, computer: Computer) -> Any:
+    actions = _actions(match)
+    chosen = computer.choose(match.problem.at(match.state))
+    return next(a for a in actions if match.problem.move_text(match.state, a) == chosen)
+
+
+def _actions(match: Match) -> list[Any]:
+    actions = list(itertools.islice(match.problem.actions(match.state), MOST_MOVES + 1))
+    if len(actions) > MOST_MOVES:
+        raise SearchyardError(
+            f"This position has over {MOST_MOVES:,} moves, too many to play. Choose a smaller game."
+        )
+    return actions
