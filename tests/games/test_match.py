@@ -95,3 +95,25 @@ def test_a_long_opening_leaves_a_move_to_the_players(exits):
 def test_a_game_that_is_over_already():
     row = columns(Map({}), plies=2)
     assert (row["outcome"], row["length"]) == ("loss", 0)
+
+
+def test_a_tournament_has_a_row_for_each_game():
+    spec = {
+        "engine": "python",
+        "tournament": {"openings": 3, "plies": 1, "budget": 2000},
+        "problems": ["tic-tac-toe"],
+        "searchers": ["alpha-beta", {"use": "mcts", "simulations": 20}, "random"],
+    }
+    games = sy.run(spec, jobs=1)
+    assert len(games) == 3 * 3 * 2
+    assert set(games["status"]) == {"solved"}
+    assert games["verified"].all()
+    assert not (games["exact"] | games["metric.forfeit"] | games["disputed"]).any()
+    assert games.groupby("opening")["solution"].agg(lambda s: len({m[0] for m in s})).eq(1).all()
+    # No first move loses tic-tac-toe, so neither does a perfect player.
+    assert "loss" not in set(games.loc[games["config"] == "alpha-beta", "outcome"])
+    lines = ["012", "345", "678", "036", "147", "258", "048", "246"]
+    for game in games.itertuples():
+        ours = ("first", "second").index(game.side)
+        won = [any(set(line) <= set(game.solution[n::2]) for line in lines) for n in (0, 1)]
+        assert game.value == won[ours] - won[1 - ours]

@@ -1,6 +1,7 @@
 """The conversation of `searchyard play`."""
 
 import contextlib
+import inspect
 import itertools
 import re
 import sys
@@ -44,6 +45,8 @@ def _play(match: Match, computer: Computer) -> None:
         raise SearchyardError("The game is over already. Give a position with a move to make.")
     print(f"You play {problem.name} against {computer.name}.")
     print("On your turn, type a move, or hint, moves or quit.")
+    if type(problem).typed_move is not Game.typed_move and problem.typed_move.__doc__:
+        print(inspect.cleandoc(problem.typed_move.__doc__))
     print(f"\n{problem.draw(match.state)}\n")
     person = _ask_side(problem.player(match.state))
     while not match.over:
@@ -98,7 +101,7 @@ def _ask_move(match: Match, computer: Computer) -> Any:
     problem, state = match.problem, match.state
     legal = {problem.typed_move(state, action): action for action in _actions(match)}
     name = problem.player(state)
-    example = next(itertools.islice(legal, 1 if len(legal) > 1 else 0, None))
+    example = next(iter(legal))
     while True:
         line = _ask(f"Your move{f' as {name}' if name else ''}, such as {example}: ")
         if line in legal:
