@@ -247,7 +247,10 @@ class Game(Problem):
         return None
 
     def typed_move(self, state: Any, action: Any) -> str:
-        """Optional: how a person types an action in `play`, if not as `move_text` writes it."""
+        """Optional: how a person types an action in `play`, if not as `move_text` writes it.
+
+        `play` shows an override's docstring to the person.
+        """
         return self.move_text(state, action)
 
 

@@ -1,8 +1,7 @@
 """Connect Four on bitboards.
 
-A state is `(mine, theirs)`, the stones of the side to move and of the other. Each column has a
-byte, whose low six bits are its cells from the bottom up; the spare bits keep lines from wrapping.
-An action is the bit where the stone lands.
+A state is `(mine, theirs)`, the stones of the side to move and of the other. An action is the
+bit where the stone lands.
 """
 
 import re
@@ -12,66 +11,27 @@ from typing import Annotated, Any, ClassVar
 
 import searchyard as sy
 from searchyard import bits
+from searchyard_plugins.games.boards.stones import (
+    ACROSS,
+    BOARD,
+    COLUMNS,
+    EVEN_ROWS,
+    FALLING,
+    RISING,
+    ROWS,
+    UP,
+    follow_up_ceiling,
+    fours,
+    has_four,
+    mirrored,
+    playable,
+    safe_cells,
+    threats,
+)
 
 State = tuple[int, int]
 
-COLUMNS, ROWS = 7, 6
-CELLS = COLUMNS * ROWS
-BOTTOM = 0x01_01_01_01_01_01_01
-BOARD = BOTTOM * 0b111111
-ODD_ROWS = BOTTOM * 0b010101
-"""The first, third and fifth from the bottom."""
-UP, ACROSS, RISING, FALLING = 1, 8, 9, 7
 MIRRORED_UNTIL = 12
-
-
-def fours(stones: int, step: int) -> int:
-    """The first cells of the lines of four that run one way."""
-    pairs = stones & stones >> step
-    return pairs & pairs >> 2 * step
-
-
-def has_four(stones: int) -> bool:
-    slanting = fours(stones, RISING) | fours(stones, FALLING)
-    return fours(stones, UP) | fours(stones, ACROSS) | slanting != 0
-
-
-def gaps(stones: int, step: int) -> int:
-    """The cells that would complete a line of four that runs one way."""
-    before, after = bits.shift_left(stones, step), stones >> step
-    two_before = before & bits.shift_left(stones, 2 * step)
-    two_after = after & stones >> 2 * step
-    return two_before & (after | bits.shift_left(stones, 3 * step)) | two_after & (
-        before | stones >> 3 * step
-    )
-
-
-def threats(stones: int, filled: int) -> int:
-    """The empty cells, playable or not, where one more stone would win."""
-    above = stones << 1 & stones << 2 & stones << 3
-    cells = above | gaps(stones, ACROSS) | gaps(stones, RISING) | gaps(stones, FALLING)
-    return cells & (BOARD ^ filled)
-
-
-def playable(filled: int) -> int:
-    return filled + BOTTOM & BOARD
-
-
-def safe_cells(state: State) -> int:
-    """The moves after which the other side cannot win at once."""
-    filled = state[0] | state[1]
-    cells, dangers = playable(filled), threats(state[1], filled)
-    forced = cells & dangers
-    if forced:
-        cells = 0 if forced & (forced - 1) else forced
-    return cells & ~(dangers >> 1)
-
-
-def mirrored(stones: int) -> int:
-    image = 0
-    for column in range(COLUMNS):
-        image = image << 8 | stones >> 8 * column & 0xFF
-    return image
 
 
 @sy.compilable
@@ -150,14 +110,19 @@ class ConnectFour(sy.Game):
     def candidates(self, state: State) -> Iterable[int]:
         """A win if there is one; else the moves that do not lose at once; else any."""
         filled = state[0] | state[1]
-        cells = playable(filled)
-        return bits.ones(cells & threats(state[0], filled) or safe_cells(state) or cells & -cells)
+        cells, safe = playable(filled), safe_cells(filled, threats(state[1], filled))
+        return bits.ones(cells & threats(state[0], filled) or safe or cells & -cells)
 
     def priority(self, state: State, action: int) -> int:
-        """The threats that the move leaves, and then nearness to the centre."""
+        """Make threats, above all two that cannot both be met, and do not play just below one."""
         stone = bits.shift_left(1, action)
-        made = threats(state[0] | stone, state[0] | state[1] | stone)
-        return 4 * bits.popcount(made) - abs((action >> 3) - 3)
+        filled = state[0] | state[1] | stone
+        made = threats(state[0] | stone, filled)
+        urgent = made & playable(filled)
+        unstoppable = urgent & (urgent - 1 | made >> 1) != 0
+        spoilt = threats(state[0], state[0] | state[1]) & stone << 1 != 0
+        place = 4 * (stone & EVEN_ROWS != 0) - 5 * abs((action >> 3) - 3)
+        return 250 * unstoppable + 20 * bits.popcount(made) - 24 * spoilt + place
 
     def bounds(self, state: State) -> tuple[int, int]:
         mine, theirs = state
@@ -165,9 +130,11 @@ class ConnectFour(sy.Game):
         win_now, loss_next = 21 - bits.popcount(mine), bits.popcount(theirs) - 21
         if playable(filled) & threats(mine, filled):
             return win_now, win_now
-        if not safe_cells(state):
+        dangers = threats(theirs, filled)
+        if not safe_cells(filled, dangers):
             return loss_next, loss_next
-        return min(loss_next + 1, 0), win_now - 1
+        ceiling = follow_up_ceiling(mine, theirs, dangers)
+        return min(loss_next + 1, 0), win_now - 1 if ceiling > 0 else ceiling
 
     def key(self, state: State) -> int:
         """Column by column, this sum differs for every height and pattern, and never carries."""

@@ -192,6 +192,7 @@ class Mnk(sy.Game):
         return self.sides[(state[0] | state[1]).bit_count() % 2]
 
     def typed_move(self, state: State, action: int) -> str:
+        """A move is `row column`, each counted from 0."""
         return f"{action // self.n} {action % self.n}"
 
     def draw(self, state: State) -> str:

@@ -94,7 +94,11 @@ def negamax(
             floor, ceiling = max(alpha, best), beta
             if not problem.moves_again(state, action):
                 floor, ceiling = -ceiling, -floor
-            least, most, next_hint = assess(problem, heuristic, work, how, state, child, ply + 1)
+            least, most = assess(problem, heuristic, work, how, state, child, ply + 1)
+            next_hint = 0
+            if least < most and least < ceiling and most > floor:
+                stored_low, stored_high, next_hint = recall(problem, work, how, child, ply + 1)
+                least, most = max(least, stored_low), min(most, stored_high)
             if least < most and least < ceiling and most > floor:
                 stack.append(
                     (state, alpha, beta, low, high, best, first, turn, hint, choice, line, began)
@@ -153,16 +157,19 @@ def expand(problem: sy.Game, run: sy.Run, work: Workspace, how: Pass, state: Any
             moves.append((action, 0))
     if len(moves) == first:
         raise ValueError("an unfinished game has no legal action")
-    if how.ordering and len(moves) - first > 1:
+    if how.table:
+        tables.keep_up(work.table, run.expanded)
+    if how.ordering:
         for last in range(first, len(moves)):
             action, slot = moves[last][0], last
-            priority = problem.priority(state, action)
+            if how.table:
+                code = address(problem, how, problem.result(state, action), ply + 1)[0]
+                bits.prefetch(work.table, tables.bucket(work.table, code))
+            priority = problem.priority(state, action) if len(moves) - first > 1 else 0
             while slot > first and moves[slot - 1][1] < priority:
                 moves[slot] = moves[slot - 1]
                 slot -= 1
             moves[slot] = (action, priority)
-    if how.table and len(work.table) < min(run.expanded, tables.LARGEST_SIZE):
-        tables.grow(work.table)
     if problem.can_repeat and how.counts_states:
         work.seen.add(state)
     work.tally[DEEPEST] = max(work.tally[DEEPEST], ply + 1)
@@ -176,23 +183,21 @@ def assess(
     parent: Any,
     state: Any,
     ply: int,
-) -> tuple[float, float, int]:
-    """What is known without a search: bounds on the value, and the rank of the move to try."""
+) -> tuple[float, float]:
+    """Bounds on the value, from the position alone."""
     if problem.is_over(state):
         value = final_value(problem, state, ply)
-        return value, value, 0
+        return value, value
     if ply == how.limit:
         work.tally[GUESSES] += 1
         value = estimated_value(problem, heuristic, state)
-        return value, value, 0
+        return value, value
     endless = how.limit == NO_LIMIT
     if problem.can_repeat and endless and (state == parent or is_on_path(state, work.stack)):
-        return 0.0, 0.0, 0
-    low, high, hint = recall(problem, work, how, state, ply)
+        return 0.0, 0.0
     if endless and how.ordering:
-        least, most = value_bounds(problem, state, ply)
-        return max(low, least), min(high, most), hint
-    return low, high, hint
+        return value_bounds(problem, state, ply)
+    return -math.inf, math.inf
 
 
 def address(problem: sy.Game, how: Pass, state: Any, ply: int) -> tuple[int, Any, int]:

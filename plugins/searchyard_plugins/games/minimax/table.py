@@ -12,6 +12,8 @@ from searchyard import bits
 
 FIRST_SIZE = 64
 LARGEST_SIZE = 2**22
+# Beyond the processor's cache a larger table costs time, so it must first be well overfilled.
+CACHED_SIZE, CROWDING = 2**13, 8
 
 # `notes` holds, from the top: a stamp, the logarithm of the work, and the best move's rank.
 RANK_BITS, WORK_BITS = 16, 6
@@ -28,10 +30,12 @@ def new_table(run: sy.Run, key: Any) -> Any:
     return table
 
 
-def grow(table: Any) -> None:
-    """Double the table. Each entry is then in both of the places where it might belong."""
-    for slot in range(len(table)):
-        table.append(table[slot])
+def keep_up(table: Any, expanded: int) -> None:
+    """Double the table when due. Each entry is then in both places where it might belong."""
+    size = len(table)
+    if size < LARGEST_SIZE and expanded > (size // 2 if size < CACHED_SIZE else size * CROWDING):
+        for slot in range(size):
+            table.append(table[slot])
 
 
 def bucket(table: Any, code: int) -> int:
