@@ -30,7 +30,7 @@ class OpenSpiel(sy.Game):
         self.game: str = loaded.get_type().short_name
         self.start = Position(loaded.new_initial_state(), 1, self.game in BOARD_IS_ALL)
         self.scored = loaded.max_utility() - loaded.min_utility() != 2
-        self._latest = [(self.start, -1, self.start)]
+        self._latest: list[tuple[Position, int, Position]] = [(self.start, -1, self.start)]
 
     def is_over(self, state: Position) -> bool:
         return state.over
