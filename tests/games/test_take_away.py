@@ -176,7 +176,7 @@ def test_huge_wins_move_to_losses(a, b, misere):
     games = [Bash(a, b, misere), FibonacciNim(a), Nim([a, b, 5], misere), Wythoff([a, b])]
     for game in [*games, Subtraction(a, [2, 5, 7]), Octal("0.137", [a, b]), Octal("4.3", a)]:
         row = theorem(game)
-        assert row["verified"]
+        assert row["status"] == "solved"
         assert "expanded" not in row
         if row["solution"]:
             assert loses(after_theorem(game)) != loses(game)

@@ -45,5 +45,5 @@ def number(value: float) -> str:
 
 
 def printable(text: str) -> str:
-    """One line of a user's text, without the control characters that terminals obey and XML bans."""
+    """A user's text on one line, without the controls that terminals obey and XML bans."""
     return "".join(c if c.isprintable() else " " if c.isspace() else "\ufffd" for c in text)

@@ -18,6 +18,7 @@ class GameTree(sy.Game):
     or in a list, a mapping of one entry names the node itself. Unnamed moves count from 1.
     """
 
+    scored = True
     example = {"tree": {"B": [3, 12, 8], "C": [2, 4, 6], "D": [14, 5, 2]}}  # noqa: RUF012
 
     def __init__(

@@ -21,6 +21,9 @@ class TakeAway(sy.Game):
     def score(self, state: Any) -> int:
         return 1 if self.misere else -1
 
+    def bounds(self, state: Any) -> tuple[int, int]:
+        return -1, 1
+
     def verdict(self, winning: int | None) -> sy.Decision:
         """A theorem's answer, given a winning action from `start`, or None if there is none."""
         if winning is not None:
