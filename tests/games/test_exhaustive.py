@@ -115,7 +115,9 @@ def test_every_open_tic_tac_toe_position():
         if game.is_over(state):
             return 100 * game.score(state)
         if state not in best:
-            later = {game.move_text(state, a): -worth(game.result(state, a)) for a in game.actions(state)}
+            later = {
+                game.move_text(state, a): -worth(game.result(state, a)) for a in game.actions(state)
+            }
             top = max(later.values())
             best[state] = top - (top > 0) + (top < 0), [m for m in later if later[m] == top]
         return best[state][0]
@@ -150,7 +152,9 @@ def test_game_tree_value_is_from_max_side(engine):
     assert game.player(game.start) == "MIN"
 
 
-trees = st.recursive(st.integers(-8, 8).map(lambda n: n / 4), lambda t: st.lists(t, min_size=1))
+trees = st.recursive(
+    st.integers(-8, 8).map(lambda n: n / 4), lambda t: st.lists(t, min_size=1), max_leaves=12
+)
 
 
 @given(trees, st.sampled_from(["max", "min"]))

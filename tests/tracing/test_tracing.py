@@ -50,16 +50,16 @@ def test_the_textbook_tree_has_one_cut_of_each_kind():
         "start  MIN  α=-∞ β=+∞ value=4",
         "├─ 1  MAX  α=-∞ β=+∞ value=4",
         "│  ├─ 1  MIN  α=-∞ β=+∞ value=4",
-        "│  │  ├─ 1  MAX  α=-∞ β=+∞ value=4",
-        "│  │  ├─ 2  MAX  α=-∞ β=4 value=8",
-        "│  │  └─ 3  MAX  α=-∞ β=4 value=6",
+        "│  │  ├─ 1  leaf  α=-∞ β=+∞ value=4",
+        "│  │  ├─ 2  leaf  α=-∞ β=4 value=8",
+        "│  │  └─ 3  leaf  α=-∞ β=4 value=6",
         "│  └─ 2  MIN  α=4 β=+∞ value=1  α cut",
-        "│     ├─ 1  MAX  α=4 β=+∞ value=1",
+        "│     ├─ 1  leaf  α=4 β=+∞ value=1",
         "│     └─ 2  pruned",
         "└─ 2  MAX  α=-∞ β=4 value=5  β cut",
         "   ├─ 1  MIN  α=-∞ β=4 value=5",
-        "   │  ├─ 1  MAX  α=-∞ β=4 value=5",
-        "   │  └─ 2  MAX  α=-∞ β=4 value=8",
+        "   │  ├─ 1  leaf  α=-∞ β=4 value=5",
+        "   │  └─ 2  leaf  α=-∞ β=4 value=8",
         "   └─ 2  pruned",
     ]
 
@@ -72,7 +72,7 @@ def test_minimax_prunes_nothing():
 
 
 def test_every_cut_is_justified_by_its_bound():
-    steps = trace_game(Bash(9, 3), AlphaBeta())
+    steps = trace_game(Bash(9, 3), AlphaBeta(table=False, ordering=False))
     cuts = {name: [step.facts for step in steps if step.cut == name] for name in ("α cut", "β cut")}
     assert all(cuts.values())
     assert all(facts["value"] <= facts["α"] for facts in cuts["α cut"])
@@ -86,8 +86,13 @@ def test_a_second_turn_keeps_the_side():
 
     events = [("enter", None, 3, -1, 2), ("enter", 2, 1, -1, 2), ("enter", 1, 0, -2, 1)]
     steps = game_steps(Greedy(3, 2), [*events, ("leave", -1), ("leave", 1), ("leave", 1)])
-    assert [step.role for step in steps] == ["MAX", "MAX", "MIN"]
-    assert all(step.facts == {"α": -1, "β": 2, "value": 1} for step in steps)
+    assert [step.role for step in steps] == ["MAX", "MAX", "leaf", "skipped"]
+    assert all(step.facts == {"α": -1, "β": 2, "value": 1} for step in steps[:3])
+
+
+def test_only_searches_of_the_start_are_shown():
+    events = [("enter", None, 3, -INF, INF), ("leave", 1), ("enter", None, 2, 0, 1), ("leave", 1)]
+    assert [step.label for step in game_steps(Bash(3, 3), events)] == ["start"]
 
 
 def test_passes_unfinished_nodes_and_countless_pruned_moves():

@@ -11,9 +11,13 @@ MOST_STEPS = 5000
 NOTHING = "There is nothing to show: the searcher recorded no steps."
 
 
+Role = Literal["MAX", "MIN", "leaf", "pruned", "skipped", "expanded", "remark"]
+"""A move is `pruned` by a cut, and `skipped` for any other reason."""
+
+
 @dataclass
 class Step:
-    role: Literal["MAX", "MIN", "pruned", "expanded", "remark"]
+    role: Role
     label: str
     """The move that led here, or a remark's words."""
     parent: int | None = None
@@ -40,8 +44,10 @@ def depths(steps: Sequence[Step]) -> list[int]:
 def number(value: float) -> str:
     if abs(value) == math.inf:
         return "+∞" if value > 0 else "-∞"
-    # Adding 0 turns -0.0 into 0.0.
-    return f"{value + 0:.10g}" if value == round(value, 4) else f"{value:.6g}"
+    if abs(value) < 1e-100:
+        # This is -0.0, or the edge of a null window around 0.
+        return "0"
+    return f"{value:.10g}" if value == round(value, 4) else f"{value:.6g}"
 
 
 def printable(text: str) -> str:

@@ -20,9 +20,10 @@ line { stroke: #777 }
 .title { font-weight: bold }
 .MAX rect { fill: #e3f0fb; stroke: #1f6aa8 }
 .MIN rect { fill: #fdf0dc; stroke: #a86a00 }
-.pruned rect { fill: #fff; stroke: #999; stroke-dasharray: 3 3 }
-.pruned text { fill: #666 }
+.pruned rect, .skipped rect { fill: #fff; stroke: #999; stroke-dasharray: 3 3 }
+.pruned text, .skipped text { fill: #666 }
 line.pruned { stroke: #c0271d; stroke-dasharray: 4 3 }
+line.skipped { stroke-dasharray: 4 3 }
 .remark rect { fill: none; stroke: none }
 text.cut { fill: #c0271d; font-weight: bold }
 """
@@ -72,7 +73,7 @@ def _lines(step: Step, order: int, boards: bool) -> list[tuple[str, str]]:
     picture = [("", line) for line in _picture(step.picture)]
     if step.role == "expanded":
         return [("title", f"#{order} {title}".rstrip()), *picture, ("", " ".join(facts))]
-    if step.role in ("pruned", "remark"):
+    if step.role == "remark":
         return [("", title)]
     lines = [("title", title), ("", step.role), *(picture if boards else [])]
     lines += [("", fact) for fact in facts]
@@ -100,7 +101,7 @@ def _letters(words: str) -> int:
 
 def _place_across(boxes: Sequence[Box]) -> None:
     """Give each subtree a strip of its own, with its root in the middle."""
-    below = [-GAP + 0.0] * len(boxes)
+    below = [-float(GAP)] * len(boxes)
     for place in reversed(range(len(boxes))):
         if (parent := boxes[place].step.parent) is not None:
             below[parent] += max(boxes[place].width, below[place]) + GAP
