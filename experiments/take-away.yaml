@@ -4,6 +4,8 @@
 # `disputed` wherever the two differ. In Bash every m + 1 divides 60, so the first player wins
 # exactly the share m/(m+1) of the heaps.
 description: The theorems of six take-away games, each against backward induction.
+# These searches are so small that compiling would take longer than running them.
+engine: python
 
 problems:
   - use: bash

@@ -20,6 +20,7 @@ from searchyard_plugins.games.take_away import (
     Wythoff,
     multiset,
 )
+from searchyard_plugins.games.take_away.octal import grundy
 
 HUGE = 10**40
 
@@ -131,8 +132,6 @@ def test_wythoff_is_exact_where_floats_are_not():
 
 @pytest.mark.parametrize("name", ["kayles", "dawson_chess"])
 def test_octal_reference(reference, name):
-    from searchyard_plugins.games.take_away.octal import grundy
-
     code, period, values = (reference[name][key] for key in ("code", "period", "values"))
     found = grundy(tuple(Octal(code, 1).digits), 256)
     assert (found.period, found.table[: len(values)]) == (period, values)
@@ -279,3 +278,14 @@ def test_numbers_beyond_a_word_stay_on_the_python_engine():
     assert (row["engine"], row["outcome"]) == ("python", "loss")
     for game in (Bash(2**63 - 1, 2**63 - 1), Wythoff([2**62, 2**62]), Octal("0.77", 70)):
         assert game.python_only
+
+
+def test_the_bundled_experiment_confirms_every_theorem():
+    runs = sy.run("take-away", jobs=1)
+    assert set(runs["status"]) == {"solved"}
+    assert not runs["disputed"].any()
+    assert runs["problem"].nunique() == 6
+    assert runs.groupby(["suite", "instance"])["outcome"].count().eq(2).all()
+    bash = runs[runs["problem"] == "bash"]
+    for m, outcomes in bash.groupby("problem.m")["outcome"]:
+        assert outcomes.eq("win").sum() * (m + 1) == len(outcomes) * m

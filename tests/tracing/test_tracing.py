@@ -14,6 +14,8 @@ from searchyard.tracing.steps import MOST_STEPS
 from searchyard_plugins.games.exhaustive import GameTree
 from searchyard_plugins.games.minimax import AlphaBeta, Minimax
 from searchyard_plugins.games.take_away import Bash
+from searchyard_plugins.paths.depth_first import IDAStar
+from searchyard_plugins.paths.frontier import AStar
 from searchyard_plugins.zero import Zero
 
 INF = math.inf
@@ -172,8 +174,6 @@ class Inconsistent(sy.Heuristic):
 
 
 def test_astar_in_order_of_expansion():
-    from searchyard_plugins.paths.frontier import AStar
-
     steps = path_steps(Detour(), events_of(Detour(), AStar(), Inconsistent()))
     assert as_text(steps).splitlines() == [
         "#  g  h  f  from  move   state",
@@ -186,8 +186,6 @@ def test_astar_in_order_of_expansion():
 
 
 def test_each_iteration_of_idastar_is_a_tree():
-    from searchyard_plugins.paths.depth_first import IdaStar
-
-    steps = path_steps(Detour(), events_of(Detour(), IdaStar(), Inconsistent()))
+    steps = path_steps(Detour(), events_of(Detour(), IDAStar(), Inconsistent()))
     assert [step.label for step in steps if step.parent is None] == ["start"] * 3
     assert len(list(boxes(as_svg(steps)))) == len(steps)
