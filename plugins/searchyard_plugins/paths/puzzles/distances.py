@@ -44,8 +44,7 @@ def _tables(
     def share(tile: int, cell: int) -> int:
         return steps(tray, cell, home[tile]) * weights[tile]
 
-    changes = tray.each_move(lambda tile, cell, to: share(tile, to) - share(tile, cell))
-    return tray.each_tile(share), changes
+    return tray.each_tile(share), tray.each_change(share)
 
 
 @sy.compilable
@@ -69,7 +68,7 @@ class LinearConflict(TileSum):
     """Manhattan, plus two moves for each tile that must step out of its line to let others by.
 
     Of the tiles in their own row or column, those that stay in it must be in order already. It
-    counts the fewest that must leave, or the lightest: counting each crossed pair would be too many.
+    counts the fewest that must leave, or the lightest: each crossed pair would be too many.
     """
 
     def prepare(self, problem: SlidingPuzzle) -> None:

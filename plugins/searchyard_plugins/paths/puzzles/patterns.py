@@ -2,7 +2,8 @@
 
 import functools
 import math
-from typing import Annotated, Any
+from collections.abc import Callable
+from typing import Annotated, Any, NamedTuple
 
 import searchyard as sy
 from searchyard_plugins.paths.puzzles.boards import homes
@@ -13,6 +14,7 @@ from searchyard_plugins.paths.puzzles.partitions import (
     read_partition,
 )
 from searchyard_plugins.paths.puzzles.pattern_tables import (
+    DIRECT_BITS,
     build_table,
     index_of,
     layout_of,
@@ -22,6 +24,7 @@ from searchyard_plugins.paths.puzzles.trays import Tray
 
 # The builder keeps a set of cells in a word, and a look-up keeps several keys in one.
 WORD_BITS = 62
+FIELD = 2**DIRECT_BITS - 1
 MOST_PLACEMENTS = 2**30
 
 
@@ -69,18 +72,60 @@ class PatternDatabase(sy.Heuristic):
         groups = tuple(map(tuple, self._groups)) or group_tiles(
             self._sizes or default_sizes(problem.cells), goal, problem.width
         )
-        self.banks = _banks(problem.tray, goal, weights, groups, mirror)
-        self.mirrored = mirror is not None
+        self.banks, self.trio = _load(problem.tray, goal, weights, groups, mirror)
 
     def estimate(self, problem: SlidingPuzzle, state: Any) -> int:
-        plain = mirrored = 0
-        for plain_shares, mirrored_shares, tables in self.banks:
-            key = problem.tray.total(state, plain_shares)
-            other = problem.tray.total(state, mirrored_shares) if self.mirrored else key
-            for shift, layout, costs in tables:
-                plain += costs[index_of(key >> shift, layout)]
-                mirrored += costs[index_of(other >> shift, layout)]
-        return max(plain, mirrored)
+        return _look_up(self.trio, self.banks, problem.tray, state)
+
+    def update(
+        self, problem: SlidingPuzzle, state: Any, estimate: Any, action: int, child: Any
+    ) -> int:
+        return _look_ahead(self.trio, self.banks, problem.tray, state, action, child)
+
+
+class Trio(NamedTuple):
+    """The common case: at most three tables that keys index directly, all the keys in one word.
+
+    It needs no loops, so the compiler finds a parent's keys once for all its children, and their
+    reads of the tables overlap. Functions take it as an argument, which settles while compiling
+    whether it is None.
+    """
+
+    plain_shares: Any
+    mirrored_shares: Any
+    plain_changes: Any
+    mirrored_changes: Any
+    tables: Any
+
+
+def _look_up(trio: Trio | None, banks: list[Any], tray: Tray, state: Any) -> int:
+    if trio is not None:
+        key, other = tray.total(state, trio.plain_shares), tray.total(state, trio.mirrored_shares)
+        return max(_sum_of_three(key, trio.tables), _sum_of_three(other, trio.tables))
+    plain = mirrored = 0
+    for plain_shares, mirrored_shares, tables in banks:
+        key, other = tray.total(state, plain_shares), tray.total(state, mirrored_shares)
+        for shift, layout, costs in tables:
+            plain += costs[index_of(key >> shift, layout)]
+            mirrored += costs[index_of(other >> shift, layout)]
+    return max(plain, mirrored)
+
+
+def _look_ahead(
+    trio: Trio | None, banks: list[Any], tray: Tray, state: Any, action: int, child: Any
+) -> int:
+    if trio is None:
+        return _look_up(None, banks, tray, child)
+    move = tray.move_number(state, action)
+    key = tray.total(state, trio.plain_shares) + trio.plain_changes[move]
+    other = tray.total(state, trio.mirrored_shares) + trio.mirrored_changes[move]
+    return max(_sum_of_three(key, trio.tables), _sum_of_three(other, trio.tables))
+
+
+def _sum_of_three(key: int, tables: Any) -> int:
+    first, second, third = tables
+    total: int = first[key & FIELD] + second[key >> DIRECT_BITS & FIELD]
+    return total + int(third[key >> 2 * DIRECT_BITS & FIELD])
 
 
 def _mirror(tray: Tray, blank: int) -> tuple[int, ...] | None:
@@ -97,33 +142,51 @@ def _mirror(tray: Tray, blank: int) -> tuple[int, ...] | None:
 
 
 @functools.lru_cache(maxsize=2)
-def _banks(
+def _load(
     tray: Tray,
     goal: tuple[int, ...],
     weights: tuple[int, ...],
     groups: Groups,
     mirror: tuple[int, ...] | None,
-) -> list[Any]:
-    """The tables, in banks whose keys share a word, so that one pass over a board finds them all."""
-    home, field = homes(goal), layout_of(tray.cells, 1).field
+) -> tuple[list[Any], Trio | None]:
+    """The tables in banks, whose keys share a word and so come from one pass over a board; or
+    as a trio, where they make one.
+    """
+    home = homes(goal)
+    alone = [(tile,) for tile in range(1, tray.cells) if not any(tile in g for g in groups)]
     code: Any = "B" if max(weights) == 1 else "H"
-    alone = set(range(1, tray.cells)).difference(*groups)
     banks: list[tuple[dict[int, int], list[Any]]] = []
-    for group in (*groups, *((tile,) for tile in sorted(alone))):
-        if not banks or field * (len(banks[-1][0]) + len(group)) > WORD_BITS:
+    shift = WORD_BITS
+    for group in sorted([*groups, *alone], key=len, reverse=True):
+        layout = layout_of(tray.cells, len(group))
+        if shift + layout.field * len(group) > WORD_BITS:
             banks.append(({}, []))
-        shifts, tables = banks[-1]
+            shift = 0
         # Tables know cells and not tiles, so goals with the same blank share them.
         tiles = sorted(group, key=home.__getitem__)
         cells, own = tuple(home[tile] for tile in tiles), tuple(weights[tile] for tile in tiles)
         table = sy.cached_table(build_table, tray.width, tray.height, home[0], cells, own, code)
-        costs = table.cast(code)
-        tables.append((field * len(shifts), layout_of(tray.cells, len(tiles)), costs))
-        shifts |= {tile: field * place for place, tile in enumerate(tiles, len(shifts))}
+        shifts, tables = banks[-1]
+        shifts |= {tile: shift + layout.field * place for place, tile in enumerate(tiles)}
+        tables.append((shift, layout, table.cast(code)))
+        shift += max(DIRECT_BITS, layout.field * len(group))
 
-    def shares(shifts: dict[int, int], image: Any) -> Any:
-        moved = {goal[image[home[tile]]]: shift for tile, shift in shifts.items()}
-        return tray.each_tile(lambda tile, cell: image[cell] << moved[tile] if tile in moved else 0)
+    def shares(shifts: dict[int, int]) -> list[Callable[[int, int], int]]:
+        """A tile's part of the keys, by its cell: as the board is, and as the mirror shows it."""
+        image = mirror or range(tray.cells)
+        twins = {goal[image[home[tile]]]: shift for tile, shift in shifts.items()}
+        return [
+            lambda tile, cell: cell << shifts[tile] if tile in shifts else 0,
+            lambda tile, cell: image[cell] << twins[tile] if tile in twins else 0,
+        ]
 
-    same = range(tray.cells)
-    return [(shares(shifts, same), shares(shifts, mirror or same), rest) for shifts, rest in banks]
+    general = [(*map(tray.each_tile, shares(shifts)), tables) for shifts, tables in banks]
+    shifts, tables = banks[0]
+    if len(banks) > 1 or not all(layout.mask for _, layout, _ in tables):
+        return general, None
+    nothing = memoryview(bytes(2)).cast(code)
+    three = (*(costs for _, _, costs in tables), nothing, nothing)[:3]
+    # Compiled code needs the banks' type even where it does not use them.
+    unused = [([0], [0], [(0, tables[0][1], nothing)])]
+    plain, mirrored = map(tray.each_change, shares(shifts))
+    return unused, Trio(general[0][0], general[0][1], plain, mirrored, three)

@@ -73,6 +73,10 @@ class Tray(sy.Problem):
         """A table of `share(tile, cell)`, for `total`."""
         return self.each_move(lambda tile, cell, to: share(tile, cell))
 
+    def each_change(self, share: Callable[[int, int], int]) -> Any:
+        """A table, by `move_number`, of the change in the sum of `share(tile, cell)`."""
+        return self.each_move(lambda tile, cell, to: share(tile, to) - share(tile, cell))
+
     def total(self, state: Any, shares: Any) -> int:
         """The sum of a board's shares."""
         total = 0
