@@ -27,7 +27,7 @@ class Checkers(sy.Game):
     is drawn after 40 moves each without a capture or a man's move.
     """
 
-    example = {"fen": "W:W9,12:B6,7"}  # noqa: RUF012
+    example = {"fen": "B:W15,21:B7,13"}  # noqa: RUF012
 
     def __init__(
         self,
