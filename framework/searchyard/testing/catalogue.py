@@ -1,0 +1,95 @@
+"""Components' examples, read just as a spec's entries would be."""
+
+import copy
+import functools
+import sys
+import typing
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+
+from searchyard.components import Problem, Recipe
+from searchyard.plan.instances import Suite
+from searchyard.plan.recipes import Resolver, own_parameters
+from searchyard.registry import Registry
+from searchyard.spec.entries import Entry, settings_of
+from searchyard.spec.nodes import Mistakes, Node, Place
+from searchyard.spec.values import alternatives
+from searchyard.testing.specimens import specimens
+from searchyard.testing.stages import Stage, stage_of
+
+
+class Example(NamedTuple):
+    """A component's example, or that with one parameter changed."""
+
+    cls: type[Any]
+    change: tuple[tuple[str, Any], ...] = ()
+
+    def __str__(self) -> str:
+        return self.cls.name + "".join(f" with {name}={value}" for name, value in self.change)
+
+
+def examples_of(cls: type[Any]) -> Iterator[Example]:
+    """The example itself, and then every other setting of each switch or choice."""
+    yield Example(cls)
+    for name, parameter in own_parameters(cls).items():
+        for allowed in alternatives(parameter.annotation):
+            choices = typing.get_args(allowed) if typing.get_origin(allowed) is Literal else ()
+            for value in (True, False) if allowed is bool else choices:
+                if value != cls.example.get(name, parameter.default):
+                    yield Example(cls, ((name, value),))
+
+
+class Catalogue:
+    """The small problems on which one set of checks runs. Each is explored once for them all."""
+
+    def __init__(self, registry: Registry) -> None:
+        self.registry = registry
+        self.stages = {
+            example: stage_of(cls, f"the example of {example}", self._builder(example))
+            for cls in registry.components["problem"]
+            for example in examples_of(cls)
+        }
+        self.passes: dict[Example, bool] = {}
+        """Which problems and heuristics have proved fit to test other components with."""
+        self._recipes: dict[tuple[Example, type], Recipe] = {}
+
+    @functools.cached_property
+    def specimens(self) -> list[Stage]:
+        return [
+            stage_of(type(each), str(each), functools.partial(copy.copy, each))
+            for each in specimens()
+        ]
+
+    def _read(self, example: Example) -> tuple[Entry, Resolver]:
+        cls = example.cls
+        mistakes, place = Mistakes(), Place(f"{cls.__name__}.example")
+        settings = settings_of(Node({**cls.example, **dict(example.change)}, place), mistakes)
+        # An example may name a file that lies beside its class.
+        source = getattr(sys.modules.get(cls.__module__), "__file__", None) or "notebook"
+        resolver = Resolver(self.registry, Path(source).parent, mistakes)
+        return Entry(Node(cls, place), settings), resolver
+
+    def _builder(self, example: Example) -> Any:
+        if example.cls.example.keys() & {"file", "random", "instances", "expected"}:
+            return lambda: self._first_instance(example)
+        # Built directly, an example raises its own exception, and a missing extra shows as such.
+        return lambda: self.recipe(example, example.cls).build()
+
+    def _first_instance(self, example: Example) -> Problem:
+        entry, resolver = self._read(example)
+        case = next(Suite(entry, example.cls, resolver, seed=0).cases(), None)
+        resolver.mistakes.raise_any()
+        assert case is not None
+        return case.problem
+
+    def recipe(self, example: Example, problem: type[Problem]) -> Recipe:
+        """What the names of heuristics inside an example mean depends on the `problem`."""
+        if (example, problem) not in self._recipes:
+            cls, (entry, resolver) = example.cls, self._read(example)
+            given = resolver.given(cls.name, own_parameters(cls), entry.settings, problem)
+            recipe = None if given is None else resolver.recipe(cls, given, entry.place)
+            resolver.mistakes.raise_any()
+            assert recipe is not None
+            self._recipes[example, problem] = recipe
+        return self._recipes[example, problem]

@@ -1,0 +1,121 @@
+"""Checks that path problems and games, and their heuristics, have in common."""
+
+import math
+from collections.abc import Iterator
+from numbers import Real
+from typing import Any
+from unittest import SkipTest
+
+from searchyard.components import Heuristic
+from searchyard.kinds.game import Game
+from searchyard.kinds.path import PathProblem
+from searchyard.testing.space import Space, actions_of, moves_of
+from searchyard.testing.stages import PathStage, SpaceStage
+from searchyard.testing.subjects import HeuristicSubject, ProblemSubject
+from searchyard.testing.verdicts import Fault, close, require, rule
+
+WATCHED = 100
+"""How many states near the start are watched for changes, which is slow."""
+
+
+def _afresh(subject: ProblemSubject, most: int) -> Iterator[tuple[Any, Any]]:
+    """The states of a newly built example, each before any move has been made from it."""
+    subject.problem  # noqa: B018 (skips if it cannot be built)
+    space = Space(subject.stage.build())
+    for state in space.explore(most):
+        subject.case = lambda state=state: f"{subject.stage.title}, {space.describe(state)}"  # type: ignore[misc]
+        yield space.problem, state
+
+
+@rule(PathProblem, Game)
+def hashable_states(subject: ProblemSubject) -> None:
+    """Searchers keep states in tables."""
+    _require_hashable(subject.problem.start, "the start")
+    for problem, state in _afresh(subject, subject.stage.nearest):
+        for action, child in moves_of(problem, state):
+            _require_hashable(child, f"the result of {action!r}")
+
+
+def _require_hashable(state: Any, what: str) -> None:
+    try:
+        hash(state)
+    except TypeError as error:
+        raise Fault(f"{what} is {state!r}: {error}. Use tuples and frozensets") from None
+
+
+@rule(PathProblem, Game)
+def unchanged_states(subject: ProblemSubject) -> None:
+    """No method changes the state that it is given."""
+    if type(subject.problem.start).__hash__ is None:
+        raise SkipTest("its states are not hashable")
+    for problem, state in _afresh(subject, WATCHED):
+        before = _snapshot(problem, state)
+        for action in actions_of(problem, state):
+            problem.result(state, action)
+            require(
+                _snapshot(problem, state) == before,
+                f"result(state, {action!r}) changed the state, which was:\n{before[1]}\n"
+                "Make a new state instead",
+            )
+
+
+def _snapshot(problem: Any, state: Any) -> tuple[int, str, str]:
+    return hash(state), problem.draw(state), repr(getattr(state, "__dict__", state))
+
+
+@rule(PathProblem, Game)
+def deterministic_moves(subject: ProblemSubject) -> None:
+    """A state always has the same actions, in the same order, with equal results."""
+    for state in subject.states():
+        first, again = subject.stage.space.moves[state], moves_of(subject.problem, state)
+        was, now = [action for action, _ in first], [action for action, _ in again]
+        require(was == now, f"the actions were {was}, and then {now}")
+        for (action, one), (_, other) in zip(first, again, strict=True):
+            require(
+                one == other and hash(one) == hash(other),
+                f"the result of {action!r} was {one!r}, and then {other!r}, which is not equal",
+            )
+
+
+@rule(PathProblem, Game)
+def distinct_moves(subject: ProblemSubject) -> None:
+    """A stored solution is text, from which each action must be found again."""
+    problem = subject.problem
+    for state in subject.states():
+        actions = [action for action, _ in subject.stage.space.moves[state]]
+        for method in ("move_text", "typed_move")[: 1 + isinstance(problem, Game)]:
+            texts = [getattr(problem, method)(state, action) for action in actions]
+            require(all(isinstance(text, str) for text in texts), f"{method} must give text")
+            require(len(set(texts)) == len(texts), f"{method} repeats itself in {texts}")
+
+
+def prepared(subject: HeuristicSubject, on: type = SpaceStage) -> list[tuple[Any, Any]]:
+    pairs = [pair for pair in subject.prepared() if isinstance(pair[0], on)]
+    if not pairs:
+        raise SkipTest("it fits no problem to which this check applies")
+    return pairs
+
+
+@rule(Heuristic)
+def valid_estimates(subject: HeuristicSubject) -> None:
+    """An estimate is a number, always the same for a state, and for a path not negative."""
+    for stage, heuristic in prepared(subject):
+        for state in subject.each(stage):
+            h, again = (heuristic.estimate(stage.problem, state) for _ in range(2))
+            require(isinstance(h, Real) and not math.isnan(h), f"the estimate is {h!r}")
+            require(h == again, f"the estimate was {h}, and then {again}")
+            require(h >= 0 or not isinstance(stage, PathStage), f"the estimate is negative: {h}")
+
+
+@rule(Heuristic, overrides="update")
+def update(subject: HeuristicSubject) -> None:
+    """`update` agrees with `estimate`."""
+    for stage, heuristic in prepared(subject):
+        problem = stage.problem
+        for state in subject.each(stage):
+            h = heuristic.estimate(problem, state)
+            for action, child in stage.space.moves[state]:
+                fast = heuristic.update(problem, state, h, action, child)
+                plain = heuristic.estimate(problem, child)
+                move = problem.move_text(state, action)
+                require(close(fast, plain), f"after {move}, update gives {fast}, estimate {plain}")

@@ -1,0 +1,89 @@
+"""A bounded sample of a path problem's or a game's states, and how each was reached."""
+
+from collections.abc import Iterator
+from itertools import islice
+from random import Random
+from typing import Any
+
+from searchyard.kinds.game import Game
+
+WIDEST = 2_000
+WALKS = 8
+LONGEST_WALK = 200
+
+Moves = list[tuple[Any, Any]]
+"""Each action of a state, with its result."""
+
+
+def actions_of(problem: Any, state: Any) -> list[Any]:
+    if isinstance(problem, Game) and problem.is_over(state):
+        return []
+    return list(islice(problem.actions(state), WIDEST))
+
+
+def moves_of(problem: Any, state: Any) -> Moves:
+    return [(action, problem.result(state, action)) for action in actions_of(problem, state)]
+
+
+class Space:
+    """The states nearest the start, and those along seeded random walks."""
+
+    def __init__(self, problem: Any) -> None:
+        self.problem = problem
+        self.moves: dict[Any, Moves] = {}
+        self.walks: list[list[Any]] = []
+        self.whole = False
+        """Whether every state that the start leads to is in `moves`."""
+        self._trails: dict[Any, tuple[tuple[Any, Any], ...]] = {}
+
+    def explore(self, most: int) -> Iterator[Any]:
+        """Yield each state just before its moves are made, so that a failure there has a place."""
+        start = self.problem.start
+        self._trails[start] = ()
+        queue = [start]
+        for state in islice(queue, most):
+            yield state
+            queue += self.expand(state)
+        self.whole = len(queue) <= most
+        rng = Random(0)
+        for _ in range(WALKS):
+            walk = [start]
+            while True:
+                if walk[-1] not in self.moves:
+                    yield walk[-1]
+                    self.expand(walk[-1])
+                if len(walk) > LONGEST_WALK or not self.moves[walk[-1]]:
+                    break
+                walk.append(rng.choice(self.moves[walk[-1]])[1])
+            self.walks.append(walk)
+
+    def expand(self, state: Any) -> list[Any]:
+        """Note the moves of `state`, and return the children that are new."""
+        trail, fresh = self._trails[state], []
+        self.moves[state] = moves = moves_of(self.problem, state)
+        for action, child in moves:
+            if child not in self._trails:
+                self._trails[child] = (*trail, (state, action))
+                fresh.append(child)
+        return fresh
+
+    def below(self, root: Any, most: int) -> list[Any] | None:
+        """Every state that `root` leads to, nearest first, unless there are more than `most`."""
+        found, seen = [root], {root}
+        for state in found:
+            if state not in self.moves:
+                self.expand(state)
+            for _, child in self.moves[state]:
+                if child not in seen:
+                    seen.add(child)
+                    found.append(child)
+            if len(found) > most:
+                return None
+        return found
+
+    def nearest_first(self) -> list[Any]:
+        return sorted(self.moves, key=lambda state: len(self._trails[state]))
+
+    def describe(self, state: Any) -> str:
+        trail = ", ".join(str(self.problem.move_text(*step)) for step in self._trails[state])
+        return f"{f'after {trail}' if trail else 'at its start'}:\n{self.problem.draw(state)}"

@@ -1,0 +1,210 @@
+"""A subject is a component under test. It hands its checks their cases, smallest first."""
+
+import contextlib
+import copy
+import functools
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
+from unittest import SkipTest
+
+from searchyard.components import (
+    Heuristic,
+    Problem,
+    Recipe,
+    Searcher,
+    fits,
+    fitted_names,
+    takes_heuristic,
+)
+from searchyard.engine.watch import Limits, Watch
+from searchyard.execute.attempt import Attempt, Contestant, Outcome
+from searchyard.plan.recipes import Unfit
+from searchyard.testing.catalogue import Catalogue, Example
+from searchyard.testing.specimens import Patchy, TinyGraph
+from searchyard.testing.stages import Stage, Start
+from searchyard.testing.verdicts import COMPILING, RULES
+
+LIMITS = Limits(time=5.0, setup=600.0, memory=2**31, expansions=2_000)
+HEURISTICS = 4
+"""With how many heuristics a searcher is run on each example."""
+
+
+class Subject:
+    def __init__(self, example: Example, catalogue: Catalogue) -> None:
+        self.example, self.cls, self.catalogue = example, example.cls, catalogue
+        self.case: Callable[[], str] | None = None
+        """Describes the case in hand, for the message should it fail."""
+
+    def exists(self) -> bool:
+        """False where the component refuses these parameters, as it may a changed example's."""
+        try:
+            self.catalogue.recipe(self.example, TinyGraph).build()
+        except Unfit:
+            return True
+        except Exception:
+            return False
+        return True
+
+    def each(self, stage: Any, states: Iterable[Any] | None = None) -> Iterator[Any]:
+        """These states, or else all that were sampled, each in turn the case in hand."""
+        for state in stage.space.nearest_first() if states is None else states:
+            self.case = functools.partial(stage.describe, state)
+            yield state
+        self.case = None
+
+
+class ProblemSubject(Subject):
+    @property
+    def stage(self) -> Any:
+        return self.catalogue.stages[self.example]
+
+    @property
+    def problem(self) -> Any:
+        return self.stage.problem
+
+    def exists(self) -> bool:
+        with contextlib.suppress(SkipTest):
+            return self.problem is not None
+        return False
+
+    def states(self) -> Iterator[Any]:
+        return self.each(self.stage)
+
+    def moves(self) -> Iterator[tuple[Any, Any, Any]]:
+        """Each sampled state, action and result."""
+        for state in self.states():
+            for action, child in self.stage.space.moves[state]:
+                yield state, action, child
+
+
+class MethodSubject(Subject):
+    def build(self, stage: Stage) -> Any:
+        return self.catalogue.recipe(self.example, stage.cls).build()
+
+    def stages(self, specimens: Iterable[Stage] = ()) -> Iterator[Any]:
+        """Those that it fits, of the specimens and of the examples that pass their own checks."""
+        examples = [
+            stage
+            for example, stage in self.catalogue.stages.items()
+            if fits(self.cls, stage.cls) and _passes(example, self.catalogue)
+        ]
+        found = False
+        for stage in [*(each for each in specimens if fits(self.cls, each.cls)), *examples]:
+            self.case = functools.partial(str, stage.title)
+            if self.suits(stage):
+                found = True
+                yield stage
+        self.case = None
+        if not found:
+            raise SkipTest("it fits the example of no problem that passes its own checks")
+
+    def suits(self, stage: Stage) -> bool:
+        try:
+            return not self.build(stage).misfit(stage.problem)
+        except Unfit:
+            return False
+
+
+class HeuristicSubject(MethodSubject):
+    def prepared(self) -> Iterator[tuple[Any, Any]]:
+        """Each example that it fits, with the heuristic made ready for it."""
+        for stage in self.stages():
+            heuristic = self.build(stage)
+            heuristic.prepare(stage.problem)
+            yield stage, heuristic
+
+
+class Trial(NamedTuple):
+    """One run for a searcher."""
+
+    stage: Any
+    start: Start
+    heuristic: Recipe | None
+
+    def describe(self) -> str:
+        guide = f"{self.heuristic.cls.name} on " if self.heuristic else ""
+        return guide + self.start.describe()
+
+
+class SearcherSubject(MethodSubject):
+    _outcomes: list[tuple[Trial, Outcome]] | None = None
+    _crashed = False
+
+    def trials(self) -> Iterator[Trial]:
+        for stage in self.stages(self.catalogue.specimens):
+            for heuristic in self._heuristics(stage):
+                for start in stage.starts:
+                    trial = Trial(stage, start, heuristic)
+                    self.case = trial.describe
+                    if not self.build(stage).misfit(start.problem):
+                        yield trial
+
+    def _heuristics(self, stage: Stage) -> list[Recipe | None]:
+        if not takes_heuristic(self.cls):
+            return [None]
+        found: list[Recipe | None] = [Recipe(Patchy, {})] if stage.cls is TinyGraph else []
+        installed = self.catalogue.registry.components["heuristic"]
+        for cls in sorted(installed, key=lambda cls: (not cls.fallback, -cls.preference)):
+            # One that fits a whole kind has nothing of this problem's to show, and may be slow.
+            specific = cls.fallback or stage.cls.kind.name not in fitted_names(cls)
+            if not specific or not fits(cls, stage.cls) or len(found) == HEURISTICS:
+                continue
+            heuristic = HeuristicSubject(Example(cls), self.catalogue)
+            if (cls.fallback or _passes(heuristic.example, self.catalogue)) and heuristic.suits(
+                stage
+            ):
+                found.append(self.catalogue.recipe(heuristic.example, stage.cls))
+        return found
+
+    def run(self, trial: Trial, engine: str = "python") -> Outcome:
+        watch = Watch()
+        watch.reset(LIMITS)
+        attempt = Attempt(watch, engine, seed=0)
+        heuristic = trial.heuristic.build() if trial.heuristic else None
+        contestant = Contestant(self.build(trial.stage), heuristic)
+        problem = copy.copy(trial.start.problem)
+        return attempt.perform(lambda: attempt.solve(problem, contestant, None))
+
+    def outcomes(self) -> Iterator[tuple[Trial, Outcome]]:
+        """Every trial's result on the python engine. Each is run once for all the checks."""
+        if self._crashed:
+            raise SkipTest("it raises an exception, which valid-answers shows")
+        self.run_trials()
+        for trial, outcome in self._outcomes or ():
+            self.case = trial.describe
+            yield trial, outcome
+        self.case = None
+
+    def run_trials(self) -> None:
+        if self._outcomes is not None:
+            return
+        outcomes, too_hard = [], None
+        for trial in self.trials():
+            # A stage's starts get harder, so once one meets a limit the rest would too.
+            if too_hard != (trial.stage, trial.heuristic):
+                self._crashed = True
+                outcomes.append((trial, outcome := self.run(trial)))
+                self._crashed = False
+                too_hard = (trial.stage, trial.heuristic) if "limit" in outcome else None
+        self._outcomes = outcomes
+
+
+def _passes(example: Example, catalogue: Catalogue) -> bool:
+    """A broken problem or heuristic must fail its own checks, and not those of its partners."""
+    if example not in catalogue.passes:
+        subject = subject_of(example, catalogue)
+        catalogue.passes[example] = subject.exists()
+        try:
+            for rule in RULES:
+                if rule.applies(example.cls) and rule.name != COMPILING:
+                    with contextlib.suppress(SkipTest):
+                        rule.test(subject)
+        except (Exception, SystemExit):
+            catalogue.passes[example] = False
+    return catalogue.passes[example]
+
+
+def subject_of(example: Example, catalogue: Catalogue) -> Subject:
+    roles = {Problem: ProblemSubject, Heuristic: HeuristicSubject, Searcher: SearcherSubject}
+    make = next(make for role, make in roles.items() if issubclass(example.cls, role))
+    return make(example, catalogue)
