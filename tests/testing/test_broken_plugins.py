@@ -172,7 +172,7 @@ class Uphill(Road):
         return back
 
 
-@breaks("engines-agree", r"(?s)gives 9223372036854775808 in Python.*after 2147483648, 2:")
+@breaks("engines-agree", r"(?s)gives 9223372036854775808 in Python.*after 0, 0:")
 @sy.compilable
 class Overflows(sy.PathProblem):
     start = 1
@@ -181,10 +181,10 @@ class Overflows(sy.PathProblem):
         return state > 2**62
 
     def actions(self, state):
-        return range(2**31, 2**31 + 1) if state == 1 else range(2, 3 if state < 2**33 else 2)
+        return range(1 if state < 2**63 - 1 else 0)
 
     def result(self, state, action):
-        return state * action * (2**31 if state == 2**32 else 1) // (2 if state == 2**32 else 1)
+        return state * 2**21
 
 
 @breaks("engines-agree", "names")
@@ -288,7 +288,7 @@ class Uncounted(FewestMoves):
         pass
 
 
-@breaks("optimal", r"(?s)its path costs.*a graph with the goal 2")
+@breaks("optimal", r"(?s)its path costs.*a graph with the goal [23] ")
 class IgnoresCosts(FewestMoves):
     optimal = True
 

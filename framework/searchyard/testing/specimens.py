@@ -12,7 +12,7 @@ from searchyard.kinds.matrix import MatrixProblem
 from searchyard.kinds.path import PathProblem
 from searchyard.testing.oracles import cheapest
 
-EACH_SIZE = 8
+EACH_SIZE = 12
 
 
 class TinyGraph(PathProblem):
@@ -20,7 +20,8 @@ class TinyGraph(PathProblem):
 
     def __init__(self, size: int, rng: Random) -> None:
         pairs = itertools.permutations(range(size), 2)
-        self.arcs = {pair: rng.choice((0, 1, 2, 3, 5, 9)) for pair in pairs if rng.random() < 0.45}
+        share = rng.choice((0.3, 0.5, 0.9))
+        self.arcs = {pair: rng.choice((0, 1, 2, 3, 9)) for pair in pairs if rng.random() < share}
         self.start, self.goal = 0, size - 1
 
     def is_goal(self, state: int) -> bool:

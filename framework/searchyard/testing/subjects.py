@@ -4,6 +4,7 @@ import contextlib
 import copy
 import functools
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 from typing import Any, NamedTuple
 from unittest import SkipTest
 
@@ -83,13 +84,13 @@ class MethodSubject(Subject):
 
     def stages(self, specimens: Iterable[Stage] = ()) -> Iterator[Any]:
         """Those that it fits, of the specimens and of the examples that pass their own checks."""
-        examples = [
+        examples = (
             stage
             for example, stage in self.catalogue.stages.items()
             if fits(self.cls, stage.cls) and _passes(example, self.catalogue)
-        ]
+        )
         found = False
-        for stage in [*(each for each in specimens if fits(self.cls, each.cls)), *examples]:
+        for stage in chain((each for each in specimens if fits(self.cls, each.cls)), examples):
             self.case = functools.partial(str, stage.title)
             if self.suits(stage):
                 found = True
@@ -127,8 +128,9 @@ class Trial(NamedTuple):
 
 
 class SearcherSubject(MethodSubject):
-    _outcomes: list[tuple[Trial, Outcome]] | None = None
-    _crashed = False
+    def __init__(self, example: Example, catalogue: Catalogue) -> None:
+        super().__init__(example, catalogue)
+        self._outcomes: dict[tuple[Stage, Any, int], Outcome] = {}
 
     def trials(self) -> Iterator[Trial]:
         for stage in self.stages(self.catalogue.specimens):
@@ -165,28 +167,24 @@ class SearcherSubject(MethodSubject):
         problem = copy.copy(trial.start.problem)
         return attempt.perform(lambda: attempt.solve(problem, contestant, None))
 
-    def outcomes(self) -> Iterator[tuple[Trial, Outcome]]:
+    def outcomes(self, skip_errors: bool = True) -> Iterator[tuple[Trial, Outcome]]:
         """Every trial's result on the python engine. Each is run once for all the checks."""
-        if self._crashed:
-            raise SkipTest("it raises an exception, which valid-answers shows")
-        self.run_trials()
-        for trial, outcome in self._outcomes or ():
-            self.case = trial.describe
-            yield trial, outcome
-        self.case = None
-
-    def run_trials(self) -> None:
-        if self._outcomes is not None:
-            return
-        outcomes, too_hard = [], None
+        too_hard = None
         for trial in self.trials():
+            series = trial.stage, trial.heuristic and trial.heuristic.cls
             # A stage's starts get harder, so once one meets a limit the rest would too.
-            if too_hard != (trial.stage, trial.heuristic):
-                self._crashed = True
-                outcomes.append((trial, outcome := self.run(trial)))
-                self._crashed = False
-                too_hard = (trial.stage, trial.heuristic) if "limit" in outcome else None
-        self._outcomes = outcomes
+            if series == too_hard:
+                continue
+            key = (*series, id(trial.start))
+            if key not in self._outcomes:
+                try:
+                    self._outcomes[key] = self.run(trial)
+                except Exception:
+                    if skip_errors:
+                        raise SkipTest("it raises an exception: see valid-answers") from None
+                    raise
+            too_hard = series if "limit" in self._outcomes[key] else None
+            yield trial, self._outcomes[key]
 
 
 def _passes(example: Example, catalogue: Catalogue) -> bool:

@@ -62,8 +62,14 @@ def _probe_path(problem: Any, state: Any, moving: bool, run: Run) -> None:
         run.metric("actions", action)
         run.metric("result", child)
         run.metric("cost", problem.cost(state, action))
-        for following in problem.actions_after(child, action):
-            run.metric("actions_after", following)
+        _probe_onward(problem.actions_after(child, action), run)
+
+
+def _probe_onward(actions: Any, run: Run) -> None:
+    # Only for an argument does the compiler drop the branch that None rules out.
+    if actions is not None:
+        for action in actions:
+            run.metric("actions_after", action)
 
 
 def _probe_game(game: Any, state: Any, moving: bool, run: Run) -> None:

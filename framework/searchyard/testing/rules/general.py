@@ -44,8 +44,7 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 @rule(Searcher)
 def valid_answers(subject: SearcherSubject) -> None:
     """Every answer passes its kind's own check, and can be stored."""
-    subject.run_trials()
-    for _, outcome in subject.outcomes():
+    for _, outcome in subject.outcomes(skip_errors=False):
         require(outcome["status"] != "wrong", outcome.get("error", ""))
         require(
             outcome.get("limit") != "time" or outcome.get("expanded", 1),
@@ -70,9 +69,13 @@ def repeatable(subject: SearcherSubject) -> None:
 @rule(Searcher, when=lambda cls: cls.counts_nodes)
 def counts_nodes(subject: SearcherSubject) -> None:
     """It calls `run.expand()`, without which no limit on expansions can stop it."""
-    moved = [row for _, row in subject.outcomes() if len(row.get("solution", ())) > 1]
+    moved = False
+    for _, outcome in subject.outcomes():
+        if outcome.get("expanded"):
+            return
+        moved |= len(outcome.get("solution", ())) > 1
     require(
-        not moved or any(row.get("expanded") for row in moved),
+        not moved,
         "it never calls run.expand(). Call it for each node, or set `counts_nodes = False`",
     )
 

@@ -37,14 +37,15 @@ def equal_costs(subject: ProblemSubject) -> None:
 @rule(PathProblem, overrides="actions_after")
 def actions_after(subject: ProblemSubject) -> None:
     """`actions_after` keeps the order of `actions`, and leaves out only a move back."""
+    problem, forms = subject.problem, set()
     for state, previous, child in subject.moves():
-        kept, moves = (
-            list(subject.problem.actions_after(child, previous)),
-            moves_of(subject.problem, child),
-        )
-        needed = [action for action, result in moves if action in kept or result != state]
-        move = subject.problem.move_text(state, previous)
-        require(kept == needed, f"after {move}, actions_after gives {kept}, not {needed}")
+        kept = problem.actions_after(child, previous)
+        forms.add(kept is None)
+        require(len(forms) == 1, "actions_after must give None always or never")
+        if kept is not None:
+            needed = [a for a, result in moves_of(problem, child) if a in kept or result != state]
+            move = problem.move_text(state, previous)
+            require(list(kept) == needed, f"after {move}, it gives {list(kept)}, not {needed}")
 
 
 @rule(PathProblem)

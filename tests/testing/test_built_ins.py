@@ -1,0 +1,36 @@
+"""Every built-in component passes the conformance kit."""
+
+from itertools import groupby
+from unittest import SkipTest
+
+import pytest
+
+from searchyard.testing import checks
+
+CHECKS = checks("searchyard")
+# A claim that depends on the instance, or a component that needs an extra, may go untested.
+MAY_SKIP = ("does not claim", "openspiel")
+
+
+def run(check):
+    try:
+        check()
+    except SkipTest as reason:
+        assert any(words in f"{check} {reason}" for words in MAY_SKIP), f"{check}: {reason}"
+
+
+@pytest.mark.parametrize(
+    "group",
+    [
+        pytest.param([check for check in group if check.name != "engines-agree"], id=component)
+        for component, group in groupby(CHECKS, lambda check: check.component)
+    ],
+)
+def test_rules_and_claims(group):
+    for check in group:
+        run(check)
+
+
+@pytest.mark.parametrize("check", [c for c in CHECKS if c.name == "engines-agree"], ids=str)
+def test_engines(check):
+    run(check)
