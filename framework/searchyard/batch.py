@@ -70,7 +70,7 @@ def _backend(
 
         backend = Cluster(scheduler, work, display.warn)
     else:
-        backend = Pool(work.environment, work.catalogue, min(jobs, work.count))
+        backend = Pool(work.environment, work.catalogue, min(jobs, work.size))
     with backend:
         yield backend, backend.run(iter(work.jobs))
 

@@ -178,7 +178,8 @@ class Registry:
 
         for author in self._manager.hook.searchyard_report_sections.get_hookimpls():
             try:
-                yield from list(author.function(*(runs for _ in author.argnames)) or ())
+                sections: Any = author.function(*(runs for _ in author.argnames))
+                yield from list(sections or ())
             except Exception as error:
                 message = f"Plugin '{author.plugin_name}' failed in a report: {describe(error)}"
                 warnings.warn(message, stacklevel=2)
@@ -194,7 +195,7 @@ def check_component(role: str, cls: Any) -> None:
         raise TypeError(f"{cls.__name__} fits nothing. Set `fits` to a kind's or a problem's name.")
     if issubclass(cls, Searcher) and not callable(getattr(cls, "search", None)):
         raise TypeError(f"{cls.__name__} must define search(self, problem, run).")
-    if taken := set(ENTRY_KEYS[role]) & set(declared(cls.__init__, 1)):  # type: ignore[misc]
+    if taken := set(ENTRY_KEYS[role]) & set(declared(cls.__init__, 1)):
         raise TypeError(
             f"{cls.__name__}'s parameter '{min(taken)}' is a word of the spec. Rename it."
         )

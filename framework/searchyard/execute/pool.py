@@ -8,6 +8,7 @@ import threading
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
+from functools import partial
 
 from searchyard.engine.watch import Phase
 from searchyard.errors import SearchyardError
@@ -36,7 +37,7 @@ class Pool:
     """Use it in a `with` block: leaving one kills every worker."""
 
     def __init__(self, environment: Environment, catalogue: bytes, size: int) -> None:
-        self._start = lambda: WorkerProcess(environment, catalogue)
+        self._start = partial(WorkerProcess, environment, catalogue)
         self._size = size
         self._workers: list[WorkerProcess] = []
         self._returned: deque[Job] = deque()

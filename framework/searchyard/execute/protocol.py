@@ -54,7 +54,7 @@ class Work(NamedTuple):
     environment: Environment
     catalogue: bytes
     jobs: Iterable[Job]
-    count: int
+    size: int
 
 
 class Finished(NamedTuple):

@@ -1,7 +1,9 @@
 """One run in this process, from components that are already built."""
 
+import warnings
 from typing import Any
 
+from searchyard.columns import INTERNAL
 from searchyard.components import Heuristic, Problem, Searcher, fits, takes_heuristic
 from searchyard.engine.launch import ENGINES
 from searchyard.engine.watch import Limits, Watch
@@ -44,4 +46,6 @@ def solve(
     outcome = attempt.perform(
         lambda: attempt.solve(problem, Contestant(searcher, heuristic), known)
     )
-    return {name: value for name, value in outcome.items() if name not in ("claims", "limit")}
+    if note := outcome.get("note"):
+        warnings.warn(note, stacklevel=2)
+    return {name: value for name, value in outcome.items() if name not in INTERNAL}

@@ -42,7 +42,7 @@ def parse(text: str, source: str, mistakes: Mistakes) -> Node:
     except yaml.MarkedYAMLError as error:
         raise mistakes.stop(*builder.explain(error)) from None
     except yaml.reader.ReaderError as error:
-        at = max(0, text.find(chr(error.character)))  # type: ignore[arg-type]
+        at = max(0, text.find(chr(error.character)))
         place = Place(source, text.count("\n", 0, at) + 1, at - text.rfind("\n", 0, at))
         raise mistakes.stop(place, f"Remove the control character {text[at]!r}.") from None
     return builder.root or Node(Null(""), Place(source, 1, 1))

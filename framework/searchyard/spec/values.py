@@ -103,7 +103,7 @@ _adapters: dict[int, tuple[Any, TypeAdapter[Any], list[Any]]] = {}
 def _prepared(annotation: Any) -> tuple[Any, TypeAdapter[Any], list[Any]]:
     if id(annotation) not in _adapters:
         config = ConfigDict(arbitrary_types_allowed=True)
-        made: TypeAdapter[Any] = TypeAdapter(tuple[_rewritten(annotation)], config=config)  # type: ignore[misc]
+        made: TypeAdapter[Any] = TypeAdapter(tuple[_rewritten(annotation)], config=config)  # type: ignore[misc,arg-type]
         _adapters[id(annotation)] = annotation, made, alternatives(annotation)
     return _adapters[id(annotation)]
 

@@ -1,0 +1,151 @@
+"""Batches on real `dask scheduler` and `dask worker` processes, on loopback."""
+
+import contextlib
+import json
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+import pandas as pd
+import psutil
+import pytest
+from support import COMMAND, searchyard, wait_until, write
+
+import searchyard as sy
+import searchyard_plugins
+
+distributed = pytest.importorskip("distributed")
+
+DASK = [sys.executable, "-m", "dask"]
+LOCAL = ["--host", "127.0.0.1", "--no-dashboard", "--dashboard-address", "127.0.0.1:0"]
+
+
+@contextlib.contextmanager
+def started(command, **options):
+    process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
+    try:
+        yield process
+    finally:
+        process.kill()
+        process.wait()
+
+
+def worker(address, folder, **options):
+    command = [*DASK, "worker", address, "--nthreads", "1", "--no-nanny", *LOCAL]
+    return started(command, cwd=folder, **options)
+
+
+@pytest.fixture(scope="module")
+def address(tmp_path_factory):
+    file = tmp_path_factory.mktemp("scheduler") / "scheduler.json"
+    with started([*DASK, "scheduler", "--port", "0", "--scheduler-file", file, *LOCAL]):
+        yield json.loads(wait_until(lambda: file.exists() and file.read_text()))["address"]
+
+
+@pytest.fixture
+def client(address):
+    with distributed.Client(address, set_as_default=False) as client:
+        wait_until(lambda: not client.nthreads())
+        yield client
+
+
+def test_rows_equal_local_ones_without_a_shared_file_system(spec, client, address, tmp_path):
+    home = tmp_path / "home"
+    write(home / "roads.csv", "from,to,cost\na,b,4\n")
+    write(home / "helper.py", "from troublemakers import *\n")
+    write(home / "mine.py", "from helper import *\n")
+    shutil.copy(tmp_path / "troublemakers.py", home)
+    troubles = [{"trouble": name} for name in ("raises", "segfault", "hangs", "")]
+    whole = {
+        "plugins": [home / "mine.py"],
+        "engine": "python",
+        "limits": {"time": 1},
+        "problems": [{"use": "line", "instances": troubles}],
+        "searchers": ["trouble"],
+    }
+    graph = {"use": "graph", "file": home / "roads.csv", "start": "a", "goal": "b"}
+    roads = {"engine": "python", "problems": [graph], "searchers": ["uniform-cost"]}
+
+    class HidesFiles:
+        """A client that takes the runner's files away as soon as it has been handed them."""
+
+        def __getattr__(self, name):
+            if name == "submit" and home.exists():
+                home.rename(tmp_path / "away")
+            return getattr(client, name)
+
+    varying = ["seconds", "cpu_seconds", "setup_seconds", "peak_memory", "output"]
+    with worker(address, tmp_path.parent):
+        for each, statuses in ((roads, ["solved"]), (whole, ["error", "error", "timeout", "solved"])):
+            local = sy.run(each)
+            client.wait_for_workers(1)
+            remote = sy.run(each, scheduler=HidesFiles())
+            (tmp_path / "away").rename(home)
+            assert list(remote["status"]) == statuses
+            pd.testing.assert_frame_equal(local.drop(columns=varying), remote.drop(columns=varying))
+
+
+def hanging_batch(spec, tmp_path, address):
+    (tmp_path / "hang").touch()
+    hang = {"trouble": "hangs", "marker": str(tmp_path / "hang")}
+    path = spec([*({"goal": n} for n in range(5)), hang, *({"goal": n} for n in range(5, 40))])
+    return started(
+        [*COMMAND, "run", path, "--out", tmp_path / "out", "--scheduler", address],
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def hanging_pids(tmp_path):
+    file = tmp_path / "hang.pids"
+    return [int(pid) for pid in wait_until(lambda: file.exists() and file.read_text()).split()]
+
+
+def gone(pid):
+    with contextlib.suppress(psutil.NoSuchProcess):
+        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
+    return True
+
+
+def test_a_lost_workers_runs_are_stored_once(spec, client, address, tmp_path):
+    with worker(address, tmp_path), worker(address, tmp_path):
+        client.wait_for_workers(2)
+        with hanging_batch(spec, tmp_path, address) as runner:
+            ours, child, dask_worker = hanging_pids(tmp_path)
+            os.kill(dask_worker, signal.SIGKILL)
+            wait_until(lambda: gone(ours) and gone(child))
+            (tmp_path / "hang").unlink()
+            assert runner.wait(120) == 0
+    history = sy.load(tmp_path / "out", history=True)
+    assert list(history["status"]) == ["solved"] * 41
+    assert history["run_id"].is_unique
+
+
+@pytest.mark.parametrize(("stop", "status"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
+def test_stopping_the_runner_stops_remote_runs(spec, client, address, tmp_path, stop, status):
+    with worker(address, tmp_path), hanging_batch(spec, tmp_path, address) as runner:
+        ours, child, _ = hanging_pids(tmp_path)
+        runner.send_signal(stop)
+        assert runner.wait(30) == status
+        wait_until(lambda: gone(ours) and gone(child), 60)
+    assert set(sy.load(tmp_path / "out")["status"]) <= {"solved"}
+
+
+def test_a_worker_with_other_component_code_is_refused(client, address, tmp_path):
+    copy = tmp_path / "other" / "searchyard_plugins"
+    shutil.copytree(Path(searchyard_plugins.__file__).parent, copy)
+    with (copy / "zero.py").open("a") as file:
+        file.write("# edited\n")
+    spec = "{engine: python, problems: [{use: bash, n: 4, m: 2}], searchers: [minimax]}"
+    arguments = ["run", write(tmp_path / "spec.yaml", spec), "--scheduler", address]
+    with worker(address, tmp_path, env=os.environ | {"PYTHONPATH": str(copy.parent)}):
+        client.wait_for_workers(1)
+        refused = searchyard(*arguments, cwd=tmp_path)
+        assert refused.returncode == 2
+        assert "differs from the runner's in searchyard_plugins.zero" in refused.stderr
+        assert sy.load(tmp_path / "results" / "spec").empty
+        with worker(address, tmp_path):
+            client.wait_for_workers(2)
+            assert searchyard(*arguments, cwd=tmp_path).returncode == 0
