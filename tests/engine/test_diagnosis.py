@@ -48,15 +48,15 @@ def reads_global_list(self, state, action):
 
 def mixes_returns(self, state, action):
     if state:
-        return (1, 2)  # here
-    return 1
+        return (1, 2)
+    return 1  # here
 
 
 def mixes_variable(self, state, action):
     child = 1
     if state:
-        child = (1, 2)  # here
-    return child
+        child = (1, 2)
+    return child  # here
 
 
 def uses_generator(self, state, action):

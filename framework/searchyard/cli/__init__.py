@@ -7,6 +7,7 @@ import warnings
 
 import typer
 
+from searchyard.cli import new
 from searchyard.errors import SearchyardError
 
 COMMANDS = {
@@ -51,6 +52,7 @@ def make_app() -> typer.Typer:
     for name, module in COMMANDS.items():
         if importlib.util.find_spec(f"{__name__}.{module}"):  # TEMPORARY
             app.command(name)(importlib.import_module(f"{__name__}.{module}").command)
+    app.add_typer(new.app, name="new")
     return app
 
 

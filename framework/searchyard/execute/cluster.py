@@ -60,6 +60,7 @@ class Cluster:
         self._parcel = Parcel(uuid.uuid4().hex, work.environment, work.catalogue, files)
         self._tasks: dict[Any, list[Job]] = {}
         self._refused: dict[str, str] = {}
+        self._news = threading.Event()
 
     def __enter__(self) -> "Cluster":
         return self
@@ -76,8 +77,6 @@ class Cluster:
         return []
 
     def run(self, jobs: Iterator[Job]) -> Iterator[list[Event]]:
-        import distributed
-
         key = f"searchyard-{self._parcel.batch}"
         # As a task and not as scattered data, so that the scheduler can replace a lost copy.
         self._sent = self.client.submit(cloudpickle.loads, pickled(self._parcel), key=key)
@@ -96,9 +95,8 @@ class Cluster:
                 self._submit(batch, list(threads))
             if not self._tasks and threads:
                 return
-            with contextlib.suppress(TimeoutError):
-                distributed.wait(list(self._tasks) or [self._sent], 0.5, "FIRST_COMPLETED")
-            time.sleep(0 if self._tasks else 0.5)
+            self._news.wait(0.5)
+            self._news.clear()
             for task in [task for task in self._tasks if task.done()]:
                 batch = self._tasks.pop(task)
                 finished = self._collect(task)
@@ -126,6 +124,7 @@ class Cluster:
     def _submit(self, batch: list[Job], usable: list[str]) -> None:
         only = {"workers": usable, "allow_other_workers": True} if self._refused else {}
         task = self.client.submit(perform, self._sent, pickled(batch), pure=False, **only)
+        task.add_done_callback(lambda _: self._news.set())
         self._tasks[task] = batch
 
     def _collect(self, task: Any) -> list[Finished]:

@@ -30,6 +30,7 @@ class Rows:
     history: bool = False
     size: int = 0
     cells: dict[str, list[Any]] = field(default_factory=dict)
+    directories: list[str | None] = field(default_factory=list)
     batches: list[dict[str, Any]] = field(default_factory=list)
 
     def read(self, connection: sqlite3.Connection, directory: str | None) -> None:
@@ -51,6 +52,7 @@ class Rows:
             if self.history:
                 row |= {"batch": batch, "current": bool(current)}
             self._append(row | json.loads(facts))
+        self.directories += [directory] * (self.size - len(self.directories))
         planned, finished = connection.execute(
             "SELECT count(*), count(result) FROM plan"
         ).fetchone()
@@ -74,6 +76,8 @@ class Rows:
         return cells + [None] * (self.size - len(cells))
 
     def frame(self) -> pd.DataFrame:
+        if len(self.batches) > 1:
+            self.cells["directory"] = self.directories
         current = self.column("current") if self.history else [True] * self.size
         claims = [
             claim if now else None

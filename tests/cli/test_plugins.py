@@ -1,0 +1,123 @@
+"""Third-party plugins: how they are found, how they fail, and the one that `new` writes."""
+
+import json
+import os
+import site
+import subprocess
+import sys
+import venv
+from pathlib import Path
+
+import pytest
+from support import searchyard, write
+
+import searchyard as sy
+
+CLASH = """
+    import searchyard as sy
+
+    class Manhattan(sy.Heuristic):
+        fits = "sliding-puzzle"
+
+        def estimate(self, problem, state):
+            return 77
+
+    @sy.hookimpl
+    def searchyard_heuristics():
+        yield Manhattan
+"""
+
+
+def spec_with(heuristic, plugin):
+    problems = [{"use": "sliding-puzzle", "start": "123456708"}]
+    return {
+        "plugins": [plugin],
+        "problems": problems,
+        "searchers": ["greedy"],
+        "heuristics": [heuristic],
+        "engine": "python",
+    }
+
+
+def test_a_broken_installed_plugin_is_a_warning_and_its_cause_is_given(tmp_path):
+    write(tmp_path / "shaky.py", "import absent_dependency\n")
+    write(tmp_path / "shaky-1.dist-info" / "METADATA", "Name: shaky\nVersion: 1\n")
+    write(tmp_path / "shaky-1.dist-info" / "entry_points.txt", "[searchyard]\nshaky = shaky\n")
+    env = os.environ | {"PYTHONPATH": str(tmp_path)}
+    works = searchyard("solve", "bash", "n=10", "m=5", "--json", env=env)
+    assert (works.returncode, json.loads(works.stdout)["move"]) == (0, "4")
+    assert "'shaky' failed to load" in works.stderr
+    spec = write(tmp_path / "spec.yaml", "problems: [shaky-maze]\nsearchers: [bfs]\n")
+    needs = searchyard("plan", spec, env=env)
+    assert (needs.returncode, "absent_dependency" in needs.stderr) == (2, True)
+
+
+def test_two_providers_of_a_name_are_named_and_can_be_chosen(tmp_path):
+    plugin = write(tmp_path / "mine.py", CLASH)
+    with pytest.raises(sy.SearchyardError, match=r"`use: puzzles:manhattan` or `use: mine:manhattan`"):
+        sy.run(spec_with("manhattan", plugin))
+    runs = sy.run(spec_with("mine:manhattan", plugin) | {"heuristics": ["mine:manhattan", "puzzles:manhattan"]})
+    assert list(runs["metric.initial_h"]) == [77, 1]
+
+
+@pytest.mark.parametrize(
+    ("before", "after", "words"),
+    [
+        ("searchyard_heuristics", "searchyard_heuristic", "Did you mean 'searchyard_heuristics'"),
+        ("@sy.hookimpl", "", "Mark it with @searchyard.hookimpl"),
+        ("yield Mine", "yield Mine()", "the class itself"),
+        ('fits = "sliding-puzzle"', "", "Set `fits`"),
+        ("return 77", "return 77 +", r"SyntaxError.*mine.py:7"),
+        ("import searchyard as sy", "raise SystemExit(1)", r"SystemExit.*mine.py:1"),
+    ],
+)
+def test_a_slip_in_a_plugin_is_explained(tmp_path, before, after, words):
+    plugin = write(tmp_path / "mine.py", CLASH.replace("Manhattan", "Mine").replace(before, after))
+    with pytest.raises(sy.SearchyardError, match=words):
+        sy.run(spec_with("mine", plugin))
+
+
+def test_a_plugin_file_may_be_named_like_a_library(tmp_path):
+    plugin = write(tmp_path / "random.py", CLASH.replace("Manhattan", "Mine"))
+    assert sy.run(spec_with("mine", plugin))["metric.initial_h"][0] == 77
+
+
+def test_observers_see_each_row_and_cannot_stop_the_batch():
+    seen = []
+
+    class Observer:
+        @sy.hookimpl
+        def searchyard_run_finished(self, row):
+            seen.append((row["problem.n"], row["outcome"]))
+            raise RuntimeError("clumsy")
+
+    problems = [{"use": "bash", "m": 1, "sweep": {"n": [1, 2]}}]
+    with pytest.warns(UserWarning, match="clumsy"):
+        runs = sy.run({"problems": problems, "searchers": ["closed-form"]}, plugins=[Observer()])
+    assert (len(runs), sorted(seen)) == (2, [(1, "win"), (2, "loss")])
+
+
+def test_a_new_plugin_installs_runs_and_passes_its_tests(tmp_path):
+    project, environment = tmp_path / "My Waters", tmp_path / "environment"
+    assert searchyard("new", "plugin", project).returncode == 0
+    assert searchyard("new", "plugin", project).returncode == 2
+
+    # A separate environment that borrows this one's packages, so that nothing is downloaded.
+    venv.create(environment)
+    (packages,) = environment.glob("lib/python*/site-packages")
+    borrowed = [*sys.path, *site.getsitepackages()]
+    (packages / "borrowed.pth").write_text("\n".join(p for p in borrowed if Path(p, "").is_dir() and p))
+
+    def python(*arguments):
+        command = [environment / "bin" / "python", "-m", *arguments]
+        done = subprocess.run(command, cwd=project, capture_output=True, text=True)
+        assert done.returncode == 0, done.stdout + done.stderr
+        return done
+
+    python("pip", "install", "--no-build-isolation", "--no-index", ".")
+    assert (packages / "my_waters" / "problem.py").is_file()
+    assert " passed" in python("pytest", "-q", "-p", "no:cacheprovider").stdout
+    python("searchyard", "run", "experiment.yaml", "--engine", "python")
+    runs = sy.load(project / "results" / "experiment")
+    assert runs.query("searcher == 'astar'")["verified"].all()
+    assert set(runs["heuristic"]) == {"my-waters-one-more"}

@@ -1,0 +1,140 @@
+"""What plugin code may contain means the same on both engines, and is cached safely."""
+
+import subprocess
+import sys
+from array import array
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import write
+
+import searchyard as sy
+from searchyard import bits
+from searchyard.engine import cache
+
+words = st.integers(-(2**63), 2**63 - 1)
+
+
+def doubled(value, times=2):
+    return value * times
+
+
+@sy.compilable
+class Everything(sy.PathProblem):
+    FACTOR = 3
+
+    def __init__(self, rows):
+        self.start = (0, 1)
+        self.rows = rows
+        self.edges = [[(1, 2.5)], []]
+        self.flags = True, False
+        self.narrow = bytes([1, 200])
+        self.signed = array("b", [-5])
+        self.matrix = np.arange(6).reshape(2, 3)
+        self.ignored = {"a": "text"}
+        self.missing = None
+
+    @property
+    def factor(self):
+        return self.FACTOR
+
+    @staticmethod
+    def following(number):
+        return number + 1
+
+    def actions(self, state):
+        for row in self.rows:
+            yield len(row)
+
+
+@sy.compilable
+class Reader(sy.PathSearcher):
+    def search(self, problem, run):
+        run.metric("lengths", [length for length in problem.actions(problem.start)])  # noqa: C416
+        run.metric("last", problem.rows[-1][-1] + sum(problem.rows[0][1:]) + (7 in problem.rows[0]))
+        run.metric("narrow", problem.narrow[1] + problem.narrow[-1] + problem.signed[0])
+        run.metric("mixed", problem.edges[0][0][1] + problem.matrix[1, 2] + problem.flags[0])
+        run.metric("calls", doubled(problem.factor) + problem.following(1))
+        run.metric("none", problem.missing is None)
+        run.metric("chance", [run.random(1000) + run.uniform() for _ in range(3)])
+        return None
+
+
+def test_attributes_and_calls_mean_the_same(engine):
+    row = sy.solve(Everything([[5, 6, 7], [], [9]]), Reader(), engine=engine, seed=4)
+    found = [row[f"metric.{name}"] for name in ("lengths", "last", "narrow", "mixed", "calls", "none")]
+    assert found == [[3, 0, 1], 23, 395, 8.5, 8, True]
+    other = sy.solve(Everything([[1]]), Reader(), engine="python", seed=4)
+    assert row["metric.chance"] == other["metric.chance"]
+
+
+def test_a_long_list_that_is_edited_is_packed_again():
+    rows = [[1] for _ in range(100)]
+    for last in (2, 3):
+        rows[-1][0] = last
+        assert sy.solve(Everything(rows), Reader(), engine="compiled")["metric.last"] == last
+
+
+def arithmetic(a, b, places, run):
+    shifted = bits.shift_left(a, places), bits.shift_right(a, places), bits.wrap(a * b)
+    return (*shifted, bits.popcount(a), bits.lowest_bit(a), bits.hash_of((a, (b, 1))))
+
+
+@given(words, words, st.integers(0, 63))
+def test_bits_agree_with_numpy_and_across_engines(a, b, places):
+    plain = arithmetic(a, b, places, None)
+    assert sy.accelerate(arithmetic, a, b, places) == plain
+    unsigned = np.array([a, b]).view(np.uint64)
+    oracle = [unsigned[:1] << np.uint64(places), unsigned[:1] >> np.uint64(places), unsigned[:1] * unsigned[1:]]
+    assert list(plain[:3]) == [int(each.view(np.int64)[0]) for each in oracle]
+    assert plain[3] == np.bitwise_count(unsigned[0])
+
+
+def test_auto_keeps_large_integers_on_the_python_engine():
+    spec = {"problems": [{"use": "bash", "n": 10**30, "m": 2}], "searchers": ["closed-form"]}
+    spec["searchers"].append({"use": "minimax", "depth": 2})
+    assert list(sy.run(spec)["engine"]) == ["python", "python"]
+
+
+SCRIPT = """
+    import os, sys, searchyard as sy
+
+    LEVEL = int(os.environ["LEVEL"])
+
+    def level(run):
+        return LEVEL
+
+    print(sy.accelerate(level), "searchyard.engine.compiled.compiler" in sys.modules)
+"""
+
+
+def test_compiled_code_is_cached_but_never_stale_or_trusted_when_damaged(tmp_path):
+    script = write(tmp_path / "script.py", SCRIPT)
+
+    def level_and_compiled(level):
+        env = {"LEVEL": str(level), "SEARCHYARD_CACHE": str(tmp_path / "cache")}
+        return subprocess.check_output([sys.executable, script], env=env, text=True).split()
+
+    assert level_and_compiled(1) == ["1", "True"]
+    assert level_and_compiled(1) == ["1", "False"]
+    assert level_and_compiled(2) == ["2", "True"]
+    for file in (tmp_path / "cache" / "code").iterdir():
+        file.write_bytes(file.read_bytes()[:-9])
+    assert level_and_compiled(1) == ["1", "True"]
+
+
+@pytest.mark.parametrize("harm", [lambda data: data[:-1], lambda data: data[:-1] + b"!", lambda _: b""])
+def test_a_damaged_table_is_built_again(tmp_path, monkeypatch, harm):
+    monkeypatch.setenv("SEARCHYARD_CACHE", str(tmp_path))
+    assert cache.fetch("table", lambda: b"first") == b"first"
+    assert cache.fetch("table", lambda: b"other") == b"first"
+    (tmp_path / "table").write_bytes(harm((tmp_path / "table").read_bytes()))
+    assert cache.fetch("table", lambda: b"again") == b"again"
+
+
+def test_a_cache_that_cannot_be_written_only_costs_time(tmp_path, monkeypatch):
+    (tmp_path / "file").touch()
+    monkeypatch.setenv("SEARCHYARD_CACHE", str(tmp_path / "file" / "below"))
+    assert cache.fetch("table", lambda: b"made") == b"made"
