@@ -117,7 +117,7 @@ def test_mistakes_in_an_nfg(read, text, complaint):
 
 
 def test_written_nfg_files_read_back(data, tmp_path):
-    odd = MatrixGame(payoffs=[[["1/3", 10**30]]], players=['a"b', "c\\"], strategies=["é {"])
+    odd = MatrixGame(payoffs=[[["1/3", 10**30]]], players=['a"b', "c\\d\\\\"], strategies=["é {"])
     games = [odd, PrisonersDilemma(), *(MatrixGame(file=f) for f in (data / "nfg").glob("*.nfg"))]
     for number, game in enumerate(games):
         game.write(tmp_path / f"{number}.nfg")
@@ -149,6 +149,8 @@ def test_spreadsheets(read, text, encoding):
 
 def test_names_in_a_spreadsheet_are_optional_and_may_look_like_pairs(read):
     assert read("bare.csv", '"3,3","0,5"\n"5,-1","1.5,1"').cells == CELLS
+    assert read("unnamed.csv", "game;a;b\n;3,3;0,5\ny;5,-1;1.5,1").cells == CELLS
+    assert read("escape.csv", ";\x1b[2J\nx;1,1").strategies == (("x",), (" [2J",))
     table = read("prices.csv", ";1,5;2,5\n1,5;3,3;0,5\n2,5;5,-1;1.5,1")
     assert (table.cells, table.strategies) == (CELLS, (("1,5", "2,5"),) * 2)
 

@@ -218,6 +218,13 @@ def test_games_beyond_the_compiled_engine_fall_back():
     assert [[f"1/{10**200 + 1}", f"{10**200}/{10**200 + 1}"]] * 2 in row["solution"]
 
 
+def test_dominated_strategies_are_set_aside():
+    game = MatrixGame(**MatrixGame.random(Random(0), {}, [2, 300]).parameters)
+    row = solve(game, AllNash(), "compiled")
+    assert row["verified"] and row["metric.vertices"] < 1000
+    assert solve(game, LemkeHowson())["solution"][0] in row["solution"]
+
+
 def test_order_and_units_change_nothing(engine):
     rng = Random(1)
     for row, column in tied_games(40, largest=5, seed=1):

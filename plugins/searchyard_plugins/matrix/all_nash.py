@@ -1,10 +1,11 @@
 """Every extreme equilibrium of a two-player game."""
 
+import operator
 from collections.abc import Iterator
-from typing import Any
 
 import searchyard as sy
 from searchyard_plugins.matrix import digits
+from searchyard_plugins.matrix.exact import Exact
 from searchyard_plugins.matrix.pivoting import positive, probabilities
 from searchyard_plugins.matrix.vertices import Polytope, Vertices, add_vertices
 
@@ -24,15 +25,16 @@ class AllNash(sy.MatrixSearcher):
     preference = 20
 
     def prepare(self, game: sy.MatrixProblem, heuristic: None) -> None:
-        rows, columns = game.table.shape
+        self.kept = _undominated(game)
+        rows, columns = map(len, self.kept)
         self.labels = rows + columns
         self.polytopes = (
-            _polytope(game.table.matrix(1), first_label=0, mark=0),
-            _polytope(game.table.matrix(0), first_label=rows, mark=1 << self.labels),
+            _polytope(game.table.matrix(1, self.kept), first_label=0, mark=0),
+            _polytope(game.table.matrix(0, self.kept), first_label=rows, mark=1 << self.labels),
         )
         vars(self).pop("python_only", None)
         if self.labels > WORD_LABELS:
-            self.python_only = f"the game has more than {WORD_LABELS} strategies"
+            self.python_only = f"the game has more than {WORD_LABELS} undominated strategies"
         elif max(polytope.places for polytope in self.polytopes) > digits.MOST_PLACES:
             self.python_only = "the game's determinants may be too large for floats"
 
@@ -54,9 +56,24 @@ class AllNash(sy.MatrixSearcher):
         return found
 
     def conclude(self, game: sy.MatrixProblem, found: list[int]) -> sy.Equilibria:
-        mixtures = list(_mixtures(found, game.table.shape))
+        mixtures = list(_mixtures(found, self.kept, game.table.shape))
         pairs = zip(mixtures[::2], mixtures[1::2], strict=True)
         return sy.Equilibria(sorted(pairs, reverse=True), "all")
+
+
+def _undominated(game: sy.MatrixProblem) -> list[list[int]]:
+    """No equilibrium plays a strategy that another always beats, and each adds many vertices."""
+    kept, before = [list(range(count)) for count in game.table.shape], None
+    while kept != before:
+        before = list(kept)
+        for player in (0, 1):
+            rows = game.table.matrix(player, kept)
+            kept[player] = [
+                own
+                for own, row in zip(kept[player], rows, strict=True)
+                if not any(all(map(operator.gt, other, row)) for other in rows)
+            ]
+    return kept
 
 
 def _polytope(replies: list[list[int]], first_label: int, mark: int) -> Polytope:
@@ -91,10 +108,14 @@ def _complementary(vertices: Vertices, second: int, labels: int, run: sy.Run) ->
     return pairs
 
 
-def _mixtures(found: list[int], shape: tuple[int, ...]) -> Iterator[list[Any]]:
+def _mixtures(
+    found: list[int], kept: list[list[int]], shape: tuple[int, ...]
+) -> Iterator[list[Exact]]:
     """`found` holds each vertex as a count of digits, then the digits."""
     position, player = 0, 0
     while position < len(found):
         end = position + 1 + found[position]
-        yield probabilities(digits.join(found[position + 1 : end], shape[player]))
+        numbers = digits.join(found[position + 1 : end], len(kept[player]))
+        weights = dict(zip(kept[player], numbers, strict=True))
+        yield probabilities([weights.get(own, 0) for own in range(shape[player])])
         position, player = end, 1 - player

@@ -17,14 +17,15 @@ def exact(written: Any) -> Exact:
     if type(written) is int and abs(written) < LARGEST:
         return written
     text = str(written).strip().replace("\N{MINUS SIGN}", "-")
+    shown = text if len(text) <= 40 else f"{text[:40]}…"
     try:
         number = None if _LONG_EXPONENT.search(text) else Fraction(text)
     except (ValueError, ZeroDivisionError):
         raise ValueError(
-            f"'{text[:40]}' is not a number. Write an integer, a decimal or a fraction such as 1/3."
+            f"'{shown}' is not a number. Write an integer, a decimal or a fraction such as 1/3."
         ) from None
-    if number is None or abs(number) >= LARGEST:
-        raise ValueError(f"'{text[:40]}' is out of range. Scale the payoffs to below 1e300.")
+    if number is None or max(abs(number), number.denominator) >= LARGEST:
+        raise ValueError(f"'{shown}' is out of range. Keep sizes and denominators below 1e300.")
     return number.numerator if number.denominator == 1 else number
 
 

@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Mapping, Sequence
 from fractions import Fraction
 from pathlib import Path
@@ -15,6 +16,8 @@ from searchyard_plugins.matrix.spreadsheet import read_spreadsheet
 from searchyard_plugins.matrix.written import from_matrices, from_payoffs
 
 RANDOM_CELLS = 10**6
+# These would break a table's lines, or give commands to a terminal.
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 
 
 @sy.compilable
@@ -141,7 +144,7 @@ def _distinct(names: Sequence[str], prefix: str = "") -> tuple[str, ...]:
     """Answers refer to names, so one that is empty or repeated gets its position."""
     distinct: dict[str, None] = {}
     for position, written in enumerate(names, 1):
-        name = str(written) or f"{prefix}{position}"
+        name = _CONTROL.sub(" ", str(written)) or f"{prefix}{position}"
         while name in distinct:
             name += f" #{position}"
         distinct[name] = None

@@ -80,10 +80,11 @@ def _split(path: Path, lines: list[Line]) -> tuple[Line | None, list[Line]]:
     first = next((n for n, line in enumerate(lines) if any(map(_is_pair, line.cells))), None)
     if first is None:
         raise ValueError(f"{path}: no row with pairs of payoffs was found. {_FORM}")
-    # An empty corner marks the header, even if its names look like pairs, as the price 1,5 does,
-    # and even if the row below it has no proper pair.
-    corners = (n for n, line in enumerate(lines[: first + 1]) if _is_cornered(line, lines[first]))
-    top = next(corners, first - 1)
+    # An empty corner in the first row as wide as the payoffs marks it as the header, even if its
+    # names look like pairs, as the price 1,5 does. Otherwise the header is just above the pairs.
+    top = next(n for n, line in enumerate(lines) if len(line.cells) == len(lines[first].cells))
+    if lines[top].cells[0] or not all(lines[top].cells[1:]):
+        top = first - 1
     if top < 0 or len(lines[top].cells) == 1:
         return None, lines[first:]
     header, body = lines[top], lines[top + 1 :]
@@ -91,10 +92,6 @@ def _split(path: Path, lines: list[Line]) -> tuple[Line | None, list[Line]]:
         raise ValueError(f"{path}:{header.number}: no row of payoffs follows the header.")
     repeated = None if any(map(_is_pair, header.cells)) else header.cells
     return header, [line for line in body if line.cells != repeated]
-
-
-def _is_cornered(line: Line, payoffs: Line) -> bool:
-    return not line.cells[0] and all(line.cells[1:]) and len(line.cells) == len(payoffs.cells)
 
 
 def _is_pair(cell: str) -> bool:

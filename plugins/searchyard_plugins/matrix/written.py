@@ -57,7 +57,7 @@ def _entries(name: str, written: Any) -> tuple[Place, dict[Place, Exact]]:
     while (first := _items(next(iter(level.values())))) is not None:
         if not first:
             raise sy.ParameterError(name, f"{_place((0,) * len(shape))} is empty.")
-        below = {}
+        below: dict[Place, Any] = {}
         for place, item in level.items():
             items = _items(item)
             if items is None or len(items) != len(first):

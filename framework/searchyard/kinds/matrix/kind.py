@@ -52,8 +52,8 @@ class MatrixKind(Kind):
                 gains = [_exploitability(table, mixed) for mixed in answer.profiles]
                 columns["metric.exploitability"] = max(gains)
             return record
-        columns["metric.equilibria"] = len(solution)
         if answer.claim in ("pure", "all"):
+            columns["metric.equilibria"] = len(solution)
             record.claims[PURE] = sorted(m for m in solution if all("1" in own for own in m))
         if answer.claim == "all":
             record.claims[ALL] = sorted(solution)

@@ -1,5 +1,6 @@
 """A game as the text of a Gambit `.nfg` file."""
 
+import re
 from collections.abc import Iterable
 
 from searchyard.kinds.matrix.table import Payoffs
@@ -24,4 +25,5 @@ def _group(names: Iterable[str]) -> str:
 
 
 def _quoted(text: str) -> str:
-    return '"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"'
+    # Gambit misreads a doubled backslash, so one is doubled only where it would escape something.
+    return '"' + re.sub(r'"|\\(?=["\\]|$)', r"\\\g<0>", text) + '"'

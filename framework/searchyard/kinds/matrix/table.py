@@ -94,7 +94,9 @@ class Payoffs:
         # Whatever improves on an outcome comes before it in this order.
         for profile in sorted(self.utilities, key=self.utilities.__getitem__, reverse=True):
             cell = self.utilities[profile]
-            if not any(all(map(operator.ge, top, cell)) and top != cell for top in reversed(front)):
+            # Of two players' front, the latest outcome is the best for the second.
+            rivals = front[-1:] if len(cell) == 2 else reversed(front)
+            if not any(all(map(operator.ge, top, cell)) and top != cell for top in rivals):
                 front.append(cell)
                 yield profile
 

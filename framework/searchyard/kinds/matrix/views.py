@@ -123,7 +123,9 @@ def _elimination(table: Payoffs, row: Mapping[str, Any]) -> Iterator[str]:
 def _equilibria(table: Payoffs, row: Mapping[str, Any], found: Sequence[Mixed]) -> Iterator[str]:
     for number, mixed in enumerate(found, 1):
         plays = map(_mixture, table.strategies, mixed)
-        described = "; ".join(f"{n}: {play}" for n, play in zip(table.players, plays, strict=True))
+        described = "; ".join(
+            f"{n} plays {own}" for n, own in zip(table.players, plays, strict=True)
+        )
         pure = as_pure(mixed)
         strict = pure and all(table.best_responses(n, pure) == [own] for n, own in enumerate(pure))
         yield f"{number}. {described}. {_worth(table, table.expected(mixed))}." + (
@@ -170,7 +172,9 @@ def _conflict(
             if table.cells[profile] != worth and all(map(no_worse, table.cells[profile], worth)):
                 wasteful.append((mixed, worth, profile))
                 break
-    if not equilibria:
+    if table.constant_sum():
+        yield "No: the sum is constant, so nothing could help one player and harm none."
+    elif not equilibria:
         yield "That depends on the mixed equilibria, since there is no pure one."
     elif not wasteful:
         yield "No: in the equilibria shown, no outcome would help one player and harm none."
@@ -192,7 +196,9 @@ def _outcome(table: Payoffs, profile: Profile) -> str:
 
 def _mixture(names: Sequence[str], chances: Sequence[Exact]) -> str:
     played = [(name, chance) for name, chance in zip(names, chances, strict=True) if chance]
-    return played[0][0] if len(played) == 1 else " + ".join(f"{c} × {n}" for n, c in played)
+    if len(played) == 1:
+        return played[0][0]
+    return f"{{{', '.join(f'{name}: {chance}' for name, chance in played)}}}"
 
 
 def _worth(table: Payoffs, cell: Sequence[Exact]) -> str:
@@ -205,7 +211,7 @@ def _numbers(cell: Sequence[Exact]) -> str:
 
 def _number(number: Exact) -> str:
     """A decimal where a short one is exact, and otherwise a fraction."""
-    if number.denominator == 1 or 10**6 % number.denominator or abs(number) > 10**12:
+    if number.denominator == 1 or 10**6 % number.denominator or abs(number.numerator) > 10**15:
         return str(number)
     return f"{Decimal(number.numerator) / number.denominator:f}"
 
