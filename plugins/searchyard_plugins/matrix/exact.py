@@ -24,7 +24,7 @@ def exact(written: Any) -> Exact:
         raise ValueError(
             f"'{shown}' is not a number. Write an integer, a decimal or a fraction such as 1/3."
         ) from None
-    if number is None or max(abs(number), number.denominator) >= LARGEST:
+    if number is None or abs(number) >= LARGEST or number.denominator >= LARGEST:
         raise ValueError(f"'{shown}' is out of range. Keep sizes and denominators below 1e300.")
     return number.numerator if number.denominator == 1 else number
 

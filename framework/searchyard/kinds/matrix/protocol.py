@@ -35,7 +35,7 @@ class MatrixProblem(Problem):
     def write(self, file: Path) -> None:
         """Save the game for Gambit. Raises ValueError unless `file` ends in `.nfg`."""
         if file.suffix.lower() != ".nfg":
-            raise ValueError(f"cannot write {file}: give a matrix game a name that ends in .nfg.")
+            raise ValueError("a matrix game needs a file name that ends in .nfg.")
         file.write_text(nfg_text(self.table, file.stem), encoding="utf-8")
 
 
