@@ -72,18 +72,26 @@ def _coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: list[str]) -> Sec
 
 def _effort_tables(
     summary: pd.DataFrame, ratios: pd.DataFrame, keys: list[str], metrics: list[str]
-) -> Iterator[Table]:
+) -> Iterator[Table | str]:
     means = summary[summary["common"].notna()].reset_index(drop=True)
     if metrics:
         by_group = means[metrics].groupby(pairing.codes(means, keys))
         lowest = means[metrics].eq(by_group.transform("min")) & (by_group.transform("nunique") > 1)
+        for metric in filter(pairing.is_time, metrics):
+            lowest[metric] &= by_group[metric].transform("max") >= pairing.SHORTEST_TIME
         frame = means[list(dict.fromkeys([*keys, "config", "common", *metrics]))]
         marked = lowest.reindex(columns=frame.columns, fill_value=False)
-        yield Table("Mean effort", frame, f"{_MEANS} The lowest is in bold.", marked)
-    # Below the fewest instances, a ratio adds nothing to the means.
-    if (ratios["instances"] >= significance.FEWEST_INSTANCES).any():
-        frame = ratios.drop(columns="p").rename(columns={"p_holm": "p"})
+        bold = " The lowest is in bold." * bool(lowest.any(axis=None))
+        yield Table("Mean effort", frame, _MEANS + bold, marked)
+    # Without an interval, a ratio adds nothing to the means.
+    judged = ratios["low"].notna().groupby(pairing.codes(ratios, [*keys, "metric"])).transform("any")
+    if judged.any():
+        frame = ratios[judged].drop(columns="p").rename(columns={"p_holm": "p"})
         yield Table("Ratios to the baseline", frame, _RATIOS)
+    for verdict, rows in ratios[~judged].groupby("verdict", sort=False):
+        what = wording.listing(map(wording.column_name, rows["metric"].unique()))
+        where = wording.listing(wording.group_name(key) for key, _ in pairing.groups(rows, keys))
+        yield f"There is no verdict on {what} for {where}: {verdict}."
 
 
 def _leading_metrics(paired: pairing.Paired) -> list[str]:

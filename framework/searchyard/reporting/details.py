@@ -52,6 +52,8 @@ def details(runs: pd.DataFrame) -> Details:
         )
     columns = [str(name) for name in runs.columns]
     constant = [n for n in ("problem", "suite", "repeat") if pairing.column(runs, n).nunique() < 2]
+    if pairing.column(runs, "suite").equals(pairing.column(runs, "problem")):
+        constant.append("suite")
     listed = [columns.index(n) for n in _LISTED if n in columns and n not in constant]
     numeric = [place for place in listed if runs.dtypes.iloc[place].kind in "iuf"]
     rows = [kept[index] for kept in (bad, good) for index in sorted(kept)]

@@ -108,8 +108,8 @@ def _pair(points: pd.DataFrame, baseline: str, config: str, metric: str, note: s
         edges = alt.Chart(pd.DataFrame(corner)).encode(x=x, y=y)
         layers += [
             edges.mark_line(color="#999", strokeWidth=1, strokeDash=[4, 3]).encode(order="n:Q"),
-            edges.transform_filter("datum.n == 0")
-            .mark_text(align="left", dx=4, dy=-7, color="#555", fontSize=10)
+            edges.transform_filter("datum.n == 1")
+            .mark_text(align="right", dy=-7, color="#555", fontSize=10)
             .encode(text=alt.value("unsolved")),
         ]
     layers.append(

@@ -46,7 +46,9 @@ def effort(
     for metric in metrics:
         rows = ratios[ratios["metric"] == metric]
         verdicts, words = rows["verdict"], wording.column_name(metric)
-        if not len(rows) or verdicts.isin([significance.TOO_SHORT]).all():
+        if not len(rows):
+            continue
+        if pairing.is_time(metric) and np.nanmedian(paired.values(metric)) < pairing.SHORTEST_TIME:
             continue
         if verdicts.isin([significance.TOO_FEW]).all():
             yield f"On {where}, {_without_verdict(paired, metric)}."

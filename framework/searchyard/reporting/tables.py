@@ -2,7 +2,8 @@
 
 import re
 import unicodedata
-from typing import NamedTuple
+from collections.abc import Iterable
+from typing import Any, NamedTuple
 
 import pandas as pd
 
@@ -26,17 +27,26 @@ class Grid(NamedTuple):
 def grid(table: Table, rows: slice = slice(None)) -> Grid:
     frame = table.frame.iloc[rows]
     marked = frame.map(lambda _: False) if table.marked is None else table.marked.iloc[rows]
-    values, marks = frame.to_numpy(dtype=object), marked.to_numpy(dtype=bool, na_value=False)
-    cells = [
-        [
-            Cell(wording.cell(value), wording.sort_key(value), bool(mark))
-            for value, mark in zip(*row, strict=True)
-        ]
-        for row in zip(values, marks, strict=True)
+    marks = marked.to_numpy(dtype=bool, na_value=False)
+    columns = [
+        _cells(str(name), frame.iloc[:, place].to_numpy(dtype=object), marks[:, place])
+        for place, name in enumerate(frame.columns)
     ]
+    cells = [list(row) for row in zip(*columns, strict=True)]
     types = pd.api.types
     numeric = [types.is_numeric_dtype(t) and not types.is_bool_dtype(t) for t in frame.dtypes]
     return Grid([str(name) for name in frame.columns], numeric, cells)
+
+
+def _cells(heading: str, values: Iterable[Any], marks: Iterable[bool]) -> list[Cell]:
+    padded = any(isinstance(value, float) and 0 < value % 1 < 1 for value in values)
+
+    def text(value: Any) -> str:
+        tiny_p = heading == "p" and isinstance(value, float) and value < 0.001
+        return "<0.001" if tiny_p else wording.cell(value, padded)
+
+    pairs = zip(values, marks, strict=True)
+    return [Cell(text(value), wording.sort_key(value), bool(mark)) for value, mark in pairs]
 
 
 def csv(frame: pd.DataFrame) -> str:

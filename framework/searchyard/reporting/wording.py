@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from numbers import Integral, Real
 from typing import Any
 
@@ -18,21 +18,21 @@ _METRICS = {
 }
 
 
-def number(value: float) -> str:
-    """Three significant digits, or every digit before the point."""
+def number(value: float, padded: bool = False) -> str:
+    """Three significant digits, or all before the point. `padded` writes 13 as 13.0."""
     if math.isinf(value):
         return "∞" if value > 0 else "-∞"
     if 99.95 <= abs(value) < 1e15:
         return f"{value:,.0f}"
     if 0 < abs(value) < 1e-6 or abs(value) >= 1e15:
         return f"{value:.1e}"
-    if value == round(value):
+    if value == 0 or (value == round(value) and not padded):
         return f"{value:.0f}"
     decimals = 2 - math.floor(math.log10(abs(float(f"{value:.3g}"))))
     return f"{value:.{decimals}f}"
 
 
-def cell(value: Any) -> str:
+def cell(value: Any, padded: bool = False) -> str:
     if isinstance(value, list | tuple | dict):
         return json.dumps(value, ensure_ascii=False, default=str)
     if pd.isna(value) is True:
@@ -41,7 +41,7 @@ def cell(value: Any) -> str:
         return "yes" if value else "no"
     if isinstance(value, Integral):
         return f"{value:,}"
-    return number(float(value)) if isinstance(value, float | np.floating) else str(value)
+    return number(float(value), padded) if isinstance(value, float | np.floating) else str(value)
 
 
 def sort_key(value: Any) -> str | None:
@@ -53,6 +53,22 @@ def sort_key(value: Any) -> str | None:
 
 def count(amount: int, noun: str) -> str:
     return f"{amount:,} {noun}{'' if amount == 1 else 's'}"
+
+
+def fact(name: str, value: Any) -> str:
+    """A limit or a property of the machine, with its unit."""
+    if isinstance(value, int | float) and name in ("time", "setup"):
+        return f"{number(value)} s"
+    if isinstance(value, int | float) and name == "memory":
+        return f"{number(value / 2**30)} GiB" if value >= 2**30 else f"{number(value / 2**20)} MiB"
+    return cell(value)
+
+
+def listing(names: Iterable[str]) -> str:
+    *most, last = list(names)
+    if len(most) > 4:
+        most, last = most[:4], f"{len(most) - 3:,} more"
+    return f"{', '.join(most)} and {last}" if most else last
 
 
 def column_name(name: str) -> str:

@@ -68,6 +68,8 @@ def _by_depth(problem: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
     )
     if not (1 < depths <= min(32, instances / 5) and runs["config"].nunique() <= 6):
         return
+    complete = runs["status"].eq("solved").groupby([runs["solution_depth"], runs["config"]])
+    configs, runs = list(runs["config"].unique()), runs[complete.transform("all")]
     if having(runs, "generated").empty:
         return
     titles = {"generated": "Nodes generated", "branching_factor": "Effective branching factor"}
@@ -77,8 +79,8 @@ def _by_depth(problem: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
     for metric, title in titles.items():
         wide = means.pivot(index="solution_depth", columns="config", values=metric)
         lead = pd.DataFrame({"depth": common.index, "instances": common})
-        frame = pd.concat([lead, wide[list(means["config"].unique())]], axis=1)
-        caption = "Geometric means on the instances that every configuration solved."
+        frame = pd.concat([lead, wide[[config for config in configs if config in wide]]], axis=1)
+        caption = "Geometric means, given where a configuration solved every instance."
         yield sy.Table(f"{title} by solution depth: {problem}", frame, caption)
 
 

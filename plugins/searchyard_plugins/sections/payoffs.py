@@ -71,14 +71,18 @@ def section(runs: pd.DataFrame) -> sy.Section:
     several = runs.groupby("suite")["instance"].transform("nunique") > 1
     runs = runs.assign(game=runs["suite"].mask(several, runs["suite"] + ": " + runs["instance"]))
     counts = _counts(runs)
-    names = list(having(runs, "metric.game")["game"].unique())
+    drawable = having(runs, "metric.game").drop_duplicates("game")
+    # Suites take turns, so that a large sweep does not crowd the other games out.
+    turn = drawable.groupby("suite").cumcount().sort_values(kind="stable")
+    names = list(drawable["game"][turn.index])
     games = [SolvedGame(name, runs[runs["game"] == name]) for name in names[:MOST_GAMES]]
     content: list[str | sy.Table | sy.Figure] = []
     if len(counts):
-        caption = "A count is missing where no run claims to have found them all."
+        caption = "A cell is empty where no run settles it."
+        caption *= bool(counts.isna().any(axis=None))
         content.append(sy.Table("Equilibria of each game", counts, caption))
     if len(games) < (total := runs["game"].nunique()):
-        content.append(f"Payoffs are shown for {len(games)} of the {total:,} games, if small.")
+        content.append(f"Payoffs follow for {len(games)} of the {total:,} games; a large game's are not stored.")
     content += map(_table, games)
     content += itertools.islice((f for game in games for f in _figure(game)), MOST_FIGURES)
     return sy.Section("Equilibria", content, list(_findings(counts)))
@@ -105,13 +109,16 @@ def _findings(counts: pd.DataFrame) -> Iterator[str]:
     if len(counts) > 1:
         some, several = ((counts["pure"] > least).sum() for least in (0, 1))
         yield (
-            f"Games with a pure equilibrium: {some:,} of {len(counts):,}; "
-            f"with more than one: {several:,}."
+            f"A pure equilibrium exists in {some:,} of the {len(counts):,} games, and more than "
+            f"one in {several:,}."
         )
     elif len(counts):
         game, pure, mixed = counts.iloc[0, :3]
         others = "" if pd.isna(mixed) else f" and {mixed:,} mixed"
         yield f"Equilibria of {game}: {pure:,} pure{others}."
+    if "price of anarchy" in counts and counts["price of anarchy"].gt(1).any():
+        game = counts.set_index("game")["price of anarchy"].nlargest(1)
+        yield f"The price of anarchy reaches {game.iloc[0]:.3g}, in {game.index[0]}."
 
 
 def _table(game: SolvedGame) -> sy.Table:
@@ -127,7 +134,7 @@ def _table(game: SolvedGame) -> sy.Table:
         marks.setdefault(row, [False]).append(profile in game.pure)
     headings = [f"{', '.join(others)} \\ {last}", *game.strategies[-1]]
     caption = f"{game.unit.capitalize()}s, in the order of the players."
-    caption += " * An equilibrium." * bool(game.pure) + " † Pareto-optimal." * bool(game.optimal)
+    caption += " *\u00a0An equilibrium." * bool(game.pure) + " †\u00a0Pareto-optimal." * bool(game.optimal)
     if game.mixed:
         listed = [game.describe(mixed) for mixed in game.mixed[:MOST_MIXTURES]]
         listed += [f"and {len(game.mixed) - len(listed)} more"] * (len(game.mixed) > len(listed))

@@ -29,6 +29,7 @@ def render(document: Document) -> str:
         blocks=lambda section: groupby(section.content, lambda part: type(part).__name__),
         grid=lambda table: tables.grid(table, slice(MOST_ROWS)),
         cell=wording.cell,
+        fact=wording.fact,
         stylesheet=(files / "page.css").read_text("utf-8"),
         script=(files / "page.js").read_text("utf-8"),
         vega=_vega() if charts else "",
