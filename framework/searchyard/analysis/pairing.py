@@ -224,7 +224,11 @@ class Paired:
         """The chosen configuration's column, or else the first with a value of the metric."""
         if chosen in self.configs:
             return self.configs.index(chosen)
-        return int(np.argmax(~np.isnan(self.values(metric)).all(axis=0)))
+        return next(iter(self.measured(metric)), 0)
+
+    def measured(self, metric: str) -> list[int]:
+        """The columns that have a value of the metric."""
+        return [int(place) for place in np.flatnonzero(~np.isnan(self.values(metric)).all(axis=0))]
 
     def instances(self) -> pd.DataFrame:
         """The first run of each instance."""

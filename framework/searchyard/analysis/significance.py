@@ -52,7 +52,7 @@ def _against(
     paired: pairing.Paired, baseline: str | None, metric: str, seed: int
 ) -> list[dict[str, Any]]:
     values = paired.values(metric)
-    measured = [int(place) for place in np.flatnonzero(~np.isnan(values).all(axis=0))]
+    measured = paired.measured(metric)
     if not measured:
         return []
     base = paired.baseline(baseline, metric)

@@ -78,7 +78,7 @@ def _effort_tables(
         by_group = means[metrics].groupby(pairing.codes(means, keys))
         lowest = means[metrics].eq(by_group.transform("min")) & (by_group.transform("nunique") > 1)
         for metric in filter(pairing.is_time, metrics):
-            lowest[metric] &= by_group[metric].transform("max") >= pairing.SHORTEST_TIME
+            lowest[metric] &= means[metric] >= pairing.SHORTEST_TIME
         frame = means[list(dict.fromkeys([*keys, "config", "common", *metrics]))]
         marked = lowest.reindex(columns=frame.columns, fill_value=False)
         bold = " The lowest is in bold." * bool(lowest.any(axis=None))
@@ -107,18 +107,21 @@ def _leading_metrics(paired: pairing.Paired) -> list[str]:
 def _figures(
     paired: pairing.Paired, metrics: Sequence[str], baseline: str | None
 ) -> Iterator[Figure]:
-    metrics = [metric for metric in metrics if not np.isnan(paired.values(metric)).all()]
+    metrics = [metric for metric in metrics if paired.measured(metric)]
     if not metrics:
         return
-    yield from trends.by_instance(paired, metrics[0])
-    yield from trends.by_parameter(paired, metrics[0])
+    first = metrics[0]
+    curves = [*trends.by_instance(paired, first), *trends.by_parameter(paired, first)]
+    yield from curves
     if (pairing.numbers(paired.runs, "relative_cost") > 1).any():
         yield from trends.by_parameter(paired, "relative_cost")
+    # These figures compare configurations; for one alone, they are drawn only if nothing else is.
+    metrics = [m for m in metrics if len(paired.measured(m)) > 1 or not curves]
     if paired.shape[0] < significance.FEWEST_INSTANCES:
         yield from (distributions.each_instance(paired, metric) for metric in metrics)
         return
     for metric in metrics:
         yield distributions.cactus(paired.runs, metric)
-        if len(paired.configs) > 1:
+        if len(paired.measured(metric)) > 1:
             yield distributions.profile(paired.runs, metric)
-    yield from distributions.pairs(paired, metrics[0], baseline)
+    yield from distributions.pairs(paired, first, baseline)

@@ -128,14 +128,14 @@ def each_instance(paired: pairing.Paired, metric: str) -> Figure:
     points = pd.DataFrame({"config": np.array(paired.configs)[places], "x": values[rows, places]})
     points["instance"] = wording.instance_names(paired.instances()).to_numpy()[rows]
     chart = (
-        alt.Chart(points, height=alt.Step(22), width=style.WIDTH - 100)
+        alt.Chart(points, height=alt.Step(22), width=style.WIDTH - 80)
         .mark_circle(size=60, opacity=0.8)
         .encode(
             x=alt.X("x:Q", title=wording.capitalised(words), scale=alt.Scale(type="log")),
             y=alt.Y(
                 "config:N",
                 title=None,
-                scale=alt.Scale(domain=paired.configs),
+                scale=alt.Scale(domain=[paired.configs[p] for p in paired.measured(metric)]),
                 axis=alt.Axis(grid=True),
             ),
             color=alt.Color("config:N", legend=None),

@@ -66,6 +66,8 @@ def compose(
                 sections.append(_finished(section, configs))
             except Exception as error:
                 cautions.append(f"A plugin's section is left out: {type(error).__name__}: {error}")
+        # Coverage stays first, and the sections with something to say come next.
+        sections.sort(key=lambda section: not section.findings)
     else:
         alerts.append("There are no runs to report on.")
     titles = [batch["name"] for batch in batches] or pairing.column(runs, "experiment").dropna()

@@ -54,11 +54,11 @@ def effort(
             yield f"On {where}, {_without_verdict(paired, metric)}."
             return
         if len(lower := rows[verdicts == "lower"]):
-            row = lower.sort_values("ratio").iloc[0]
+            row = lower.iloc[int(lower["ratio"].round(12).argmin())]
             interval = 1 / row[["ratio", "high", "low"]]
             yield f"On {where}, {_times(row['baseline'], row['config'], row, list(interval))}."
         elif len(higher := rows[verdicts == "higher"]):
-            row = higher.sort_values("ratio").iloc[-1]
+            row = higher.iloc[int(higher["ratio"].round(12).argmax())]
             interval = row[["ratio", "low", "high"]]
             yield f"On {where}, {_times(row['config'], row['baseline'], row, list(interval))}."
         else:

@@ -13,6 +13,7 @@ from searchyard.reporting.sections import Figure
 
 MOST_VALUES = 40
 MOST_PARAMETERS = 3
+_ORIGINS = ("engine", "experiment", "directory")
 
 
 def varying(runs: pd.DataFrame, *prefixes: str) -> list[str]:
@@ -83,28 +84,39 @@ def by_parameter(paired: pairing.Paired, metric: str) -> Iterator[Figure]:
         base = _axes(points, wording.column_name(name), metric)
         # Colours stand for configurations, and a line here runs through several.
         lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail="line:N")
-        dots = base.mark_point(filled=True, size=60, opacity=1, color="#444").encode(
-            shape=alt.Shape("line:N", legend=legend, sort=None),
-            color=alt.Color("config:N", legend=None),
+        dots = base.mark_point(filled=True, size=45, opacity=1, color="#444").encode(
+            shape=alt.Shape("line:N", legend=legend, sort=None)
         )
-        common = wording.count(len(values), "instance")
-        caption = f"Geometric means on the {common} that all these configurations solved."
+        caption = f"Geometric means on the {len(values):,} instances that all of these solved."
+        caption = caption if len(values) > 1 else "On the one instance that all of these solved."
         yield Figure(_title(metric, wording.column_name(name)), lines + dots, caption)
 
 
 def _families(configs: pd.DataFrame, swept: str, parameters: list[str]) -> list[str]:
     """Name each configuration by all that tells it from the others, but for the swept number."""
-    names = configs[pairing.present(configs, ["searcher", "heuristic"])].astype("string")
-    labels = pd.Series([" + ".join(row.dropna()) for _, row in names.iterrows()])
+    family = pairing.codes(configs, ["searcher", "heuristic"])
     in_sweep = configs[swept].notna()
-    for name in (*parameters, *pairing.present(configs, ["engine"])):
-        differs = configs[name].where(in_sweep).groupby(labels).transform("nunique") > 1
-        if name != swept and differs.any():
-            detail = f", {wording.column_name(name)} " + configs[name].astype(object).map(
-                wording.cell
-            )
-            labels = labels.mask(differs & configs[name].notna(), labels + detail)
-    return list(labels)
+    differs = {
+        name: configs[name].where(in_sweep).groupby(family).transform("nunique") > 1
+        for name in (*parameters, *pairing.present(configs, _ORIGINS))
+        if name != swept
+    }
+    labels = []
+    for place, config in enumerate(configs.to_dict("records")):
+        shown = [n for n in differs if differs[n][place] and not pd.isna(config[n])]
+        parts = []
+        for role in ("searcher", "heuristic"):
+            if not pd.isna(name := config.get(role)):
+                own = [n for n in shown if n.startswith(f"{role}.")]
+                details = ", ".join(f"{n.split('.', 1)[1]}={_written(config[n])}" for n in own)
+                parts.append(f"{name}({details})" if details else name)
+        origins = "".join(f" [{config[name]}]" for name in shown if name in _ORIGINS)
+        labels.append(" + ".join(parts) + origins)
+    return labels
+
+
+def _written(value: object) -> str:
+    return str(value).lower() if isinstance(value, bool) else str(value).removesuffix(".0")
 
 
 def _title(metric: str, name: str) -> str:
@@ -119,7 +131,7 @@ def _axes(points: pd.DataFrame, name: str, metric: str) -> alt.Chart:
         x = x.scale(type="log")
     else:
         whole = (across == across.round()).all()
-        x = x.scale(zero=False, nice=False, padding=10).axis(tickMinStep=1 if whole else 0)
+        x = x.scale(zero=False, nice=False, padding=10).axis(tickMinStep=int(whole), tickCount=8)
     scale = alt.Scale(zero=False, padding=8) if metric == "relative_cost" else alt.Scale(type="log")
     tips = [
         alt.Tooltip("x:Q", title=name, format=",.6~g"),

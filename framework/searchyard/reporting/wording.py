@@ -91,4 +91,5 @@ def instance_names(runs: pd.DataFrame) -> "pd.Series[str]":
 
 
 def capitalised(text: str) -> str:
-    return text[:1].upper() + text[1:]
+    """A single letter is a symbol, and keeps its case."""
+    return text if len(text) == 1 else text[:1].upper() + text[1:]

@@ -73,14 +73,14 @@ def _figure(name: str, cells: pd.DataFrame, size: str, title: str) -> sy.Figure:
     sizes = sorted(set(cells["size"]))[:MOST_COLUMNS]
     shown = cells[cells["size"].isin(sizes) & (cells["place"] < MOST_ROWS)].sort_values("place")
     rows = list(dict.fromkeys(shown["row"]))
-    step = max(7, min(22, (320 if len(sizes) <= 40 else 700) // max(len(sizes), len(rows))))
+    step = min(24, max(11, 340 // max(len(sizes), len(rows))))
     labels = [str(size) for size in sizes]
     across = {"heaps": "last heap" if "heap" in title else "heap"}.get(size, size)
     every = next(n for n in (1, 2, 5, 10, 20, 50, 10**9) if n * step >= 7 * len(labels[-1]) + 6)
     ticks = [str(size) for size in sizes if size % every == 0] or labels[::every]
     present = {key: colour for key, colour in _COLOURS.items() if key in set(shown["outcome"])}
     colours = alt.Scale(domain=list(present), range=list(present.values()))
-    y_axis = alt.Axis(title=title, labelOverlap=True, labelSeparation=2) if title else None
+    y_axis = alt.Axis(title=title, labelOverlap=False) if title else None
     chart = (
         alt.Chart(shown[["row", "outcome"]].assign(size=shown["size"].map(str)))
         .mark_rect(stroke="white", strokeWidth=0.7)
@@ -96,7 +96,7 @@ def _figure(name: str, cells: pd.DataFrame, size: str, title: str) -> sy.Figure:
                 "outcome:N",
             ],
         )
-        .properties(width=step * len(sizes), height=max(step * len(rows), 18))
+        .properties(width=step * len(sizes), height=len(rows) * (max(step, 16) if len(rows) < 9 else step))
     )
     caption = "Proved outcomes for the side to move."
     if len(shown) < len(cells):

@@ -10,9 +10,9 @@ from searchyard_plugins.sections.selection import having, named_groups
 
 MOST_FIGURES = 8
 _CAPTION = (
-    "Relative cost is a path's cost over the lowest known. The effective branching factor b makes "
-    "1 + b + … + b^length equal the nodes generated. Both are geometric means on the common "
-    "instances; the other columns cover all of a configuration's paths."
+    "Excess is a path's cost above the lowest known. The effective branching factor is that of a "
+    "uniform tree with the path's depth and the nodes generated. The last two columns are from "
+    "geometric means on the common instances."
 )
 
 
@@ -31,15 +31,15 @@ def section(runs: pd.DataFrame) -> sy.Section:
         .agg(paths=("cost", "size"), best=("best", "sum"), worst=("relative_cost", "max"))
     )
     means = sy.summarize(runs, metrics=metrics, group=group).merge(totals.reset_index(), on=keys)
-    shown = {
-        "paths": "paths",
-        "best": "at lowest cost",
-        "worst": "worst relative cost",
-        "common": "common",
-        "relative_cost": "relative cost",
-        "branching_factor": "branching factor",
-    }
-    frame = means[[*keys, *shown]].rename(columns=shown)
+    frame = means[[*keys, "paths"]].assign(
+        **{
+            "at best cost": means["best"],
+            "worst excess %": 100 * (means["worst"] - 1),
+            "common": means["common"],
+            "mean excess %": 100 * (means["relative_cost"] - 1),
+            "branching factor": means["branching_factor"],
+        }
+    )
     content: list[sy.Table | sy.Figure] = [sy.Table("Path quality", frame, _CAPTION)]
     for problem, rows in runs.groupby("problem", sort=False):
         content += _by_depth(str(problem), rows)

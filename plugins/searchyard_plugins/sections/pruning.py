@@ -50,13 +50,15 @@ def section(runs: pd.DataFrame) -> sy.Section:
 def _lines(runs: pd.DataFrame) -> dict[str, str]:
     """Each configuration's name without its depth."""
     names = {}
-    shared = [name for name in ("heuristic", "engine") if name in varying(runs, name)]
     for searcher, own in runs.drop_duplicates("config").groupby("searcher"):
-        details = [name for name in varying(own, "searcher.", "heuristic.") if name != DEPTH]
+        details = varying(own, "searcher.", "heuristic", "engine", "experiment", "directory")
         for _, run in own.iterrows():
-            words = [str(run[name]) for name in shared if not pd.isna(run[name])]
-            words += [f"{short(n)} {run[n]}".lower() for n in details if not pd.isna(run[n])]
-            names[run["config"]] = ", ".join([str(searcher), *words])
+            words = [
+                f"{short(name)}={str(run[name]).lower()}"
+                for name in details
+                if name != DEPTH and not pd.isna(run[name])
+            ]
+            names[run["config"]] = f"{searcher}({', '.join(words)})" if words else str(searcher)
     return names
 
 
@@ -69,7 +71,7 @@ def _figure(name: str, means: pd.DataFrame, whole: str) -> sy.Figure:
         tooltip=["config:N", "depth:Q", alt.Tooltip("share:Q", format=".3~%")],
     )
     lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail="line:N")
-    dots = base.mark_point(filled=True, size=60, opacity=1, color="#444").encode(
+    dots = base.mark_point(filled=True, size=45, opacity=1, color="#444").encode(
         shape=alt.Shape("line:N", sort=None, legend=alt.Legend(title=None, columns=1))
     )
     return sy.Figure(f"Pruning against depth: {name}", lines + dots, "Lower means more pruning.")

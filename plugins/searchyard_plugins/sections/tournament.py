@@ -34,7 +34,7 @@ def _finding(name: str, ratings: pd.DataFrame) -> str:
     first, second = ratings.iloc[0], ratings.iloc[min(1, len(ratings) - 1)]
     lead = "apart from" if first["low"] > second["high"] else "overlapping"
     return (
-        f"At {name}, {first['config']} is rated highest: {first['elo']:+} Elo, with an interval "
+        f"In {name}, {first['config']} is rated highest: {first['elo']:+} Elo, with an interval "
         f"({first['low']:+} to {first['high']:+}) {lead} that of {second['config']}."
     )
 

@@ -64,6 +64,11 @@ function runLine(row) {
   return line;
 }
 
+// A tournament's game belongs to both its players.
+function has(row, name, text) {
+  return row[runs.columns.indexOf(name)] === text || (name === "config" && has(row, "opponent", text));
+}
+
 function listRuns() {
   const PAGE = 20;
   let shown = PAGE;
@@ -72,7 +77,7 @@ function listRuns() {
   function draw() {
     const words = byId("run_filter").value.toLowerCase().split(/\s+/);
     const matching = runs.rows.filter((row) => {
-      if (pinned.length) return pinned.every(([place, text]) => row[place] === text);
+      if (pinned.length) return pinned.every(([name, text]) => has(row, name, text));
       const text = runs.listed.map((place) => row[place]).join(" ").toLowerCase();
       return words.every((word) => text.includes(word));
     });
@@ -110,7 +115,7 @@ function listRuns() {
       const link = element("button", cells.at(-1).textContent);
       cells.at(-1).replaceChildren(link);
       link.addEventListener("click", () => {
-        pinned = keys.map((name, n) => [runs.columns.indexOf(name), cells[n].textContent]);
+        pinned = keys.map((name, n) => [name, cells[n].textContent]);
         byId("run_filter").value = cells.map((cell) => cell.textContent).join(" ");
         shown = PAGE;
         draw();
@@ -127,8 +132,11 @@ for (const holder of document.querySelectorAll(".chart")) {
   try {
     const options = { mode: "vega-lite", renderer: "svg", actions: false };
     await vegaEmbed(holder, charts[holder.dataset.chart], options);
-    const width = Number(holder.querySelector("svg").getAttribute("width"));
-    holder.parentElement.classList.toggle("wide", width > 560);
+    // A chart shrinks only as far as its text stays legible; then it widens its place, or scrolls.
+    const picture = holder.querySelector("svg");
+    const width = Number(picture.getAttribute("width"));
+    picture.style.minWidth = `${0.7 * width}px`;
+    if (width > 440) holder.parentElement.style.width = `${width}px`;
   } catch (error) {
     holder.textContent = `This figure cannot be drawn: ${error.message}`;
     console.error(error);
