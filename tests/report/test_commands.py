@@ -87,4 +87,7 @@ def test_a_regression_fails_only_the_check(searchyard):
     assert "2 more" in out
     assert searchyard("compare", "old", "weaker", "--check")[0] == 1
     assert searchyard("compare", "weaker", "old", "--check", "--tolerance=1e9")[0] == 0
-    assert searchyard("compare", "old", "old", "--check")[:2] == (0, "Compared 12 runs: no changes.\n")
+    assert searchyard("compare", "old", "old", "--check")[:2] == (
+        0,
+        "Compared 12 runs: no changes.\n",
+    )

@@ -25,7 +25,9 @@ def test_a_costlier_path_is_reported_and_plotted_against_effort():
     runs = batch({"optimal": [100, 400], "hasty": [10, 40]}).assign(cost=[4, 4, 4, 9])
     section = sections(runs)["Paths"]
     row = parts(section)["Path quality"].frame.iloc[1]
-    assert list(row[["at best cost", "worst excess %", "mean excess %"]]) == pytest.approx([1, 125, 50])
+    assert list(row[["at best cost", "worst excess %", "mean excess %"]]) == pytest.approx(
+        [1, 125, 50]
+    )
     assert "1 of the 2 paths from hasty" in section.findings[0]
     points = parts(section)["Quality against effort: maze"].chart.data
     assert list(points["expanded"]) == pytest.approx([200, 20])
@@ -69,17 +71,23 @@ def test_audits(mixed):
 def test_pruning_is_measured_against_the_whole_tree(mixed):
     table, figure = sections(mixed)["Pruning"].content
     assert list(table.frame["minimax"]) == [1 + 9, 1 + 9 + 72, 1 + 9 + 72 + 504]
-    assert list(figure.chart.data["share"]) == list(table.frame["alpha-beta"] / table.frame["minimax"])
+    assert list(figure.chart.data["share"]) == list(
+        table.frame["alpha-beta"] / table.frame["minimax"]
+    )
 
 
 def test_maps_show_the_known_losing_positions(mixed):
     def lost(name):
         cells = parts(sections(mixed)["Wins and losses"])[f"Outcomes of {name}"].chart.data
         cells = cells[cells["outcome"] == "loss"]
-        return {(int(row), int(size)) for row, size in zip(cells["row"], cells["size"], strict=True)}
+        return {
+            (int(row), int(size)) for row, size in zip(cells["row"], cells["size"], strict=True)
+        }
 
     assert lost("bash") == {(m, n) for m in (2, 3) for n in range(1, 13) if n % (m + 1) == 0}
     assert lost("wythoff") == {(0, 0), (1, 2), (2, 1), (3, 5), (5, 3)}
+    shares = parts(sections(mixed)["Wins and losses"])["Share of wins"].frame.set_index("game")
+    assert list(shares["share"][["bash, m = 2", "bash, m = 3"]]) == pytest.approx([2 / 3, 3 / 4])
 
 
 def test_a_few_positions_are_listed_with_their_outcomes(mixed):

@@ -84,7 +84,9 @@ def _effort_tables(
         bold = " The lowest is in bold." * bool(lowest.any(axis=None))
         yield Table("Mean effort", frame, _MEANS + bold, marked)
     # Without an interval, a ratio adds nothing to the means.
-    judged = ratios["low"].notna().groupby(pairing.codes(ratios, [*keys, "metric"])).transform("any")
+    judged = (
+        ratios["low"].notna().groupby(pairing.codes(ratios, [*keys, "metric"])).transform("any")
+    )
     if judged.any():
         frame = ratios[judged].drop(columns="p").rename(columns={"p_holm": "p"})
         yield Table("Ratios to the baseline", frame, _RATIOS)

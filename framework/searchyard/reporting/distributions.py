@@ -50,14 +50,17 @@ def _curves(steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y) -> al
     rises = curves.head(1).assign(**{up: 0})[["config", across, up]]
     ends = curves.tail(1).assign(**{across: 1.2 * steps[across].max()})[["config", across, up]]
     drawn = pd.concat([rises, points, ends], ignore_index=True).reset_index(names="order")
-    base = alt.Chart(drawn).encode(x=x, y=y, color="config:N")
+    base = alt.Chart(drawn).encode(x=x, y=y, color=alt.Color("config:N"))
     lines = base.mark_line(interpolate="step-after", strokeWidth=1.8)
     tips = [alt.Tooltip(f"{name}:Q", format=",.6~g") for name in (across, up)]
     targets = base.mark_circle(opacity=0, size=70).transform_filter("isValid(datum.instance)")
     return alt.LayerChart(
         layer=[
-            lines.encode(strokeDash="config:N", order="order:Q"),
-            targets.encode(tooltip=["config:N", "instance:N", *tips], color=alt.value("black")),
+            lines.encode(strokeDash=alt.StrokeDash("config:N"), order=alt.Order("order:Q")),
+            targets.encode(
+                tooltip=[alt.Tooltip("config:N"), alt.Tooltip("instance:N"), *tips],
+                color=alt.ColorValue("black"),
+            ),
         ]
     )
 
@@ -107,14 +110,19 @@ def _pair(points: pd.DataFrame, baseline: str, config: str, metric: str, note: s
         corner = {"x": [low / margin, edge, edge], "y": [edge, edge, low / margin], "n": [0, 1, 2]}
         edges = alt.Chart(pd.DataFrame(corner)).encode(x=x, y=y)
         layers += [
-            edges.mark_line(color="#999", strokeWidth=1, strokeDash=[4, 3]).encode(order="n:Q"),
+            edges.mark_line(color="#999", strokeWidth=1, strokeDash=[4, 3]).encode(
+                order=alt.Order("n:Q")
+            ),
             edges.transform_filter("datum.n == 1")
             .mark_text(align="right", dy=-7, color="#555", fontSize=10)
-            .encode(text=alt.value("unsolved")),
+            .encode(text=alt.TextValue("unsolved")),
         ]
     layers.append(
         dots.mark_circle(size=34 if len(points) < 300 else 14, opacity=0.65).encode(
-            x=x, y=y, color=alt.Color("config:N", legend=None), tooltip=["instance:N", *tips]
+            x=x,
+            y=y,
+            color=alt.Color("config:N", legend=None),
+            tooltip=[alt.Tooltip("instance:N"), *tips],
         )
     )
     chart = alt.layer(*layers).properties(width=style.HEIGHT + 30, height=style.HEIGHT + 30)
@@ -139,7 +147,11 @@ def each_instance(paired: pairing.Paired, metric: str) -> Figure:
                 axis=alt.Axis(grid=True),
             ),
             color=alt.Color("config:N", legend=None),
-            tooltip=["config:N", "instance:N", alt.Tooltip("x:Q", title=words, format=",.6~g")],
+            tooltip=[
+                alt.Tooltip("config:N"),
+                alt.Tooltip("instance:N"),
+                alt.Tooltip("x:Q", title=words, format=",.6~g"),
+            ],
         )
     )
     title = f"{wording.capitalised(words)} on each instance"

@@ -58,9 +58,9 @@ def _by_instance(paired: pairing.Paired, metric: str, name: str, x: Floats) -> I
         }
     )
     if points["x"].nunique() > 1:
-        base = _axes(points, name, metric).encode(color="config:N")
+        base = _axes(points, name, metric).encode(color=alt.Color("config:N"))
         lines = base.mark_line(strokeWidth=1.6).encode(color=alt.Color("config:N", legend=None))
-        dots = base.mark_point(filled=True, size=40, opacity=1).encode(shape="config:N")
+        dots = base.mark_point(filled=True, size=40, opacity=1).encode(shape=alt.Shape("config:N"))
         chart = (lines + dots).resolve_scale(color="independent", shape="independent")
         yield Figure(_title(metric, name), chart, caption)
 
@@ -83,7 +83,7 @@ def by_parameter(paired: pairing.Paired, metric: str) -> Iterator[Figure]:
         legend = alt.Legend(title=None, columns=1)
         base = _axes(points, wording.column_name(name), metric)
         # Colours stand for configurations, and a line here runs through several.
-        lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail="line:N")
+        lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail=alt.Detail("line:N"))
         dots = base.mark_point(filled=True, size=45, opacity=1, color="#444").encode(
             shape=alt.Shape("line:N", legend=legend, sort=None)
         )
@@ -140,5 +140,5 @@ def _axes(points: pd.DataFrame, name: str, metric: str) -> alt.Chart:
     return alt.Chart(points).encode(
         x=x,
         y=alt.Y("y:Q", title=wording.capitalised(words), scale=scale),
-        tooltip=["config:N", *tips, "instances:Q"],
+        tooltip=[alt.Tooltip("config:N"), *tips, alt.Tooltip("instances:Q")],
     )

@@ -14,7 +14,15 @@ if TYPE_CHECKING:
 @sy.hookimpl
 def searchyard_report_sections(runs: pd.DataFrame) -> Iterator[sy.Section]:
     # Workers load every plugin, and must not pay for pandas and Altair.
-    from searchyard_plugins.sections import audits, maps, paths, payoffs, positions, pruning, tournament
+    from searchyard_plugins.sections import (
+        audits,
+        maps,
+        paths,
+        payoffs,
+        positions,
+        pruning,
+        tournament,
+    )
 
     for module in (paths, audits, pruning, maps, positions, tournament, payoffs):
         section = module.section(runs)

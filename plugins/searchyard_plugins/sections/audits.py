@@ -72,9 +72,13 @@ def _strength(frame: pd.DataFrame) -> sy.Figure:
             x=alt.X("ratio:Q", title="Mean h/r", axis=alt.Axis(tickCount=5)),
             y=alt.Y("config:N", title=None, sort=None, axis=alt.Axis(grid=True)),
             color=alt.Color("config:N", legend=None),
-            tooltip=["suite:N", "config:N", alt.Tooltip("ratio:Q", format=".3f")],
+            tooltip=[
+                alt.Tooltip("suite:N"),
+                alt.Tooltip("config:N"),
+                alt.Tooltip("ratio:Q", format=".3f"),
+            ],
         )
     )
     perfect = alt.Chart(pd.DataFrame({"ratio": [1]})).mark_rule(color="#666", strokeDash=[4, 3])
-    chart = (dots + perfect.encode(x="ratio:Q")).properties(width=240, height=alt.Step(22))
+    chart = (dots + perfect.encode(x=alt.X("ratio:Q"))).properties(width=240, height=alt.Step(22))
     return sy.Figure("Heuristic strength", chart, "One dot a suite. A perfect heuristic is at 1.")

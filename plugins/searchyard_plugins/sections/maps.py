@@ -15,15 +15,25 @@ _COLOURS = {"win": "#d5e6f2", "loss": "#16425f", "draw": "#9a9a9a", "disputed": 
 
 
 def section(runs: pd.DataFrame) -> sy.Section:
-    figures, findings = [], []
+    figures: list[sy.Figure] = []
+    totals, shares = [], []
     for name, size, proved in _games(outside_tournaments(runs)):
         cells, title = _cells(proved, size)
-        if cells["size"].nunique() > 1 and len(cells) >= 4:
+        if cells["size"].nunique() > 1 and len(cells) >= 4 and len(figures) < MOST_MAPS:
             figures.append(_figure(name, cells, short(size), title))
-            won = cells["outcome"].eq("win").sum()
-            findings.append(f"{won:,} of {len(cells):,} in {name}")
-    told = [f"Positions that the side to move wins: {'; '.join(findings[:MOST_MAPS])}."]
-    return sy.Section("Wins and losses", figures[:MOST_MAPS], told if findings else [])
+            cells = cells.assign(won=cells["outcome"] == "win").sort_values("place")
+            totals.append(f"{cells['won'].sum():,} of {len(cells):,} in {name}")
+            # A row of a map is a game of its own only where no second heap runs up the side.
+            rules = cells["row"] if title and "heap" not in title else [""] * len(cells)
+            for row, own in cells.assign(rules=rules).groupby("rules", sort=False):
+                game = f"{name}, {title} = {row}" if row else name
+                shares.append((game, len(own), own["won"].sum(), own["won"].mean()))
+    if not figures:
+        return sy.Section("Wins and losses", [])
+    frame = pd.DataFrame(shares, columns=["game", "positions", "won", "share"])
+    table = sy.Table("Share of wins", frame, "The positions that the side to move wins.")
+    finding = f"Positions that the side to move wins: {'; '.join(totals)}."
+    return sy.Section("Wins and losses", [*figures, table], [finding])
 
 
 def _games(runs: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
@@ -93,10 +103,12 @@ def _figure(name: str, cells: pd.DataFrame, size: str, title: str) -> sy.Figure:
             tooltip=[
                 alt.Tooltip("size:O", title=across),
                 *[alt.Tooltip("row:O", title=title)] * bool(title),
-                "outcome:N",
+                alt.Tooltip("outcome:N"),
             ],
         )
-        .properties(width=step * len(sizes), height=len(rows) * (max(step, 16) if len(rows) < 9 else step))
+        .properties(
+            width=step * len(sizes), height=len(rows) * (max(step, 16) if len(rows) < 9 else step)
+        )
     )
     caption = "Proved outcomes for the side to move."
     if len(shown) < len(cells):

@@ -96,9 +96,9 @@ def _against_effort(name: str, means: pd.DataFrame) -> Iterator[sy.Figure]:
         .encode(
             x=alt.X("expanded:Q", title="Nodes expanded", scale=alt.Scale(type="log")),
             y=alt.Y("relative_cost:Q", title="Relative cost", scale=scale),
-            color="config:N",
-            shape="config:N",
-            tooltip=["config:N", *tips],
+            color=alt.Color("config:N"),
+            shape=alt.Shape("config:N"),
+            tooltip=[alt.Tooltip("config:N"), *tips],
         )
     )
     caption = (

@@ -82,7 +82,9 @@ def section(runs: pd.DataFrame) -> sy.Section:
         caption *= bool(counts.isna().any(axis=None))
         content.append(sy.Table("Equilibria of each game", counts, caption))
     if len(games) < (total := runs["game"].nunique()):
-        content.append(f"Payoffs follow for {len(games)} of the {total:,} games; a large game's are not stored.")
+        content.append(
+            f"Payoffs follow for {len(games)} of the {total:,} games; a large game's are not stored."
+        )
     content += map(_table, games)
     content += itertools.islice((f for game in games for f in _figure(game)), MOST_FIGURES)
     return sy.Section("Equilibria", content, list(_findings(counts)))
@@ -134,7 +136,9 @@ def _table(game: SolvedGame) -> sy.Table:
         marks.setdefault(row, [False]).append(profile in game.pure)
     headings = [f"{', '.join(others)} \\ {last}", *game.strategies[-1]]
     caption = f"{game.unit.capitalize()}s, in the order of the players."
-    caption += " *\u00a0An equilibrium." * bool(game.pure) + " †\u00a0Pareto-optimal." * bool(game.optimal)
+    caption += " *\u00a0An equilibrium." * bool(game.pure) + " †\u00a0Pareto-optimal." * bool(
+        game.optimal
+    )
     if game.mixed:
         listed = [game.describe(mixed) for mixed in game.mixed[:MOST_MIXTURES]]
         listed += [f"and {len(game.mixed) - len(listed)} more"] * (len(game.mixed) > len(listed))
@@ -169,7 +173,7 @@ def _figure(game: SolvedGame) -> Iterator[sy.Figure]:
             y=alt.Y("y:Q", title=second, scale=scale, axis=alt.Axis(tickCount=5)),
             color=alt.Color("kind:N", scale=colours, legend=legend),
             shape=alt.Shape("kind:N", scale=shapes, legend=legend),
-            tooltip=["play:N", "kind:N"],
+            tooltip=[alt.Tooltip("play:N"), alt.Tooltip("kind:N")],
         )
         .properties(width=280, height=200)
     )

@@ -68,9 +68,13 @@ def _figure(name: str, means: pd.DataFrame, whole: str) -> sy.Figure:
     base = alt.Chart(means[["config", "line", "depth", "share"]]).encode(
         x=alt.X("depth:Q", title="Depth", scale=scale, axis=alt.Axis(tickMinStep=1)),
         y=share.axis(format="~%"),
-        tooltip=["config:N", "depth:Q", alt.Tooltip("share:Q", format=".3~%")],
+        tooltip=[
+            alt.Tooltip("config:N"),
+            alt.Tooltip("depth:Q"),
+            alt.Tooltip("share:Q", format=".3~%"),
+        ],
     )
-    lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail="line:N")
+    lines = base.mark_line(color="#444", strokeWidth=1.2).encode(detail=alt.Detail("line:N"))
     dots = base.mark_point(filled=True, size=45, opacity=1, color="#444").encode(
         shape=alt.Shape("line:N", sort=None, legend=alt.Legend(title=None, columns=1))
     )

@@ -63,9 +63,15 @@ def _figure(name: str, ratings: pd.DataFrame) -> sy.Figure:
     base = alt.Chart(ratings[["config", "elo", "low", "high", "games"]]).encode(
         y=alt.Y("config:N", title=None, scale=alt.Scale(domain=list(ratings["config"]))),
         color=alt.Color("config:N", legend=None),
-        tooltip=["config:N", "elo:Q", "low:Q", "high:Q", "games:Q"],
+        tooltip=[
+            alt.Tooltip("config:N"),
+            alt.Tooltip("elo:Q"),
+            alt.Tooltip("low:Q"),
+            alt.Tooltip("high:Q"),
+            alt.Tooltip("games:Q"),
+        ],
     )
-    bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", title="Elo"), x2="high:Q")
+    bars = base.mark_rule(strokeWidth=2).encode(x=alt.X("low:Q", title="Elo"), x2=alt.X2("high:Q"))
     dots = base.mark_circle(size=70, opacity=1).encode(x=alt.X("elo:Q", title="Elo"))
     chart = (bars + dots).properties(width=240, height=alt.Step(26))
     return sy.Figure(f"Elo: {name}", chart, "Ratings with their 95% intervals.")
