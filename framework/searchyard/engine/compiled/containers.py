@@ -229,7 +229,7 @@ class Tree:
 
 def _larger(size: int) -> int:
     # A large block grows by remapping, not copying, so small steps are cheap and waste little.
-    return size + (size * 3 if size < 65536 else size // 16)
+    return size * 4 if size < 2**12 else size * 2 if size < 2**18 else size + size // 16
 
 
 def _tag(hashed: int, mask: int) -> int:
@@ -269,43 +269,6 @@ def _example_of(typing: Any, items: Any) -> Any:
     return item(items), lambda context, builder, signature, values: context.get_constant_null(item)
 
 
-class Queue:
-    """A binary heap of (priority, tie, age, number)."""
-
-    heap: Any
-    age: int
-
-    def push(self, priority: float, tie: float, number: int) -> None:
-        self.age -= 1
-        entry = (float(priority), float(tie), self.age, number)
-        self.heap.append(entry)
-        items, hole = self.heap.items, self.heap.size - 1
-        while hole and entry < get(items, (hole - 1) >> 1):
-            put(items, hole, get(items, (hole - 1) >> 1))
-            hole = (hole - 1) >> 1
-        put(items, hole, entry)
-
-    def pop(self) -> int:
-        items = self.heap.items
-        number = get(items, 0)[3]
-        entry = self.heap.pop()
-        size, hole = self.heap.size, 0
-        while 2 * hole + 1 < size:
-            child = 2 * hole + 1
-            if child + 1 < size and get(items, child + 1) < get(items, child):
-                child += 1
-            if not get(items, child) < entry:
-                break
-            put(items, hole, get(items, child))
-            hole = child
-        put(items, hole, entry)
-        return number
-
-    def __len__(self) -> int:
-        return self.heap.size
-
-
 make_vector = constructor(Vector)
 make_index = constructor(Index)
 make_tree = constructor(Tree)
-make_queue = constructor(Queue)

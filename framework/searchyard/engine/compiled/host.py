@@ -1,12 +1,10 @@
 """The Python side of a compiled call: its arguments, its memory, its limits and its answer."""
 
-import contextlib
 import ctypes
-import mmap
-import struct
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from searchyard.engine.compiled.blocks import Blocks
 from searchyard.engine.compiled.loading import entry_point
 from searchyard.engine.packing import Packer, Unpackable
 from searchyard.engine.run import Run
@@ -14,9 +12,7 @@ from searchyard.errors import CompileError
 
 # Compiled code takes small blocks from an arena. Its first words are the host and the bytes used.
 ARENA = 2**15
-# Large blocks are mapped, so that they grow in place and freeing returns them to the system.
-MAPPED_FROM = 2**18
-HUGE_PAGES_FROM = 2**21
+_HEADER = ctypes.c_int64 * 2
 
 
 class CompiledCall:
@@ -40,6 +36,7 @@ class CompiledCall:
         finally:
             run.expanded, run.generated = page.expanded, page.generated
             run.random_state = page.random_state
+            host.blocks.recycle()
             run._kept(host.blocks)
         return host.answer
 
@@ -51,10 +48,9 @@ class Host:
         self.run = run
         self.watch = run._watch
         self.answer: Any = None
-        self.blocks: dict[int, bytearray | mmap.mmap] = {}
-        self.held = 0
+        self.blocks = Blocks(self.watch.hold)
         self.arena = self.allocate(ARENA)
-        struct.pack_into("Pq", self.blocks[self.arena], 0, id(self), 16)
+        _HEADER.from_address(self.arena)[:] = id(self), ctypes.sizeof(_HEADER)
 
     def checkpoint(self, expanded: int) -> int:
         next_check = self.watch.checkpoint(expanded)
@@ -70,43 +66,11 @@ class Host:
         return 0
 
     def allocate(self, size: int) -> int:
-        size = max(size, 8)
-        self._account(size)
-        if size < MAPPED_FROM:
-            return self._keep(bytearray(size))
-        try:
-            return self._keep(mmap.mmap(-1, size, mmap.MAP_PRIVATE | mmap.MAP_ANONYMOUS))
-        except OSError as error:
-            raise MemoryError from error
+        return self.blocks.allocate(size)
 
     def reallocate(self, address: int, size: int) -> int:
-        block = self.blocks[address]
-        if isinstance(block, mmap.mmap) and hasattr(mmap, "MADV_HUGEPAGE"):
-            self._account(size - len(block))
-            try:
-                block.resize(size)
-            except OSError as error:
-                raise MemoryError from error
-            return self._keep(self.blocks.pop(address))
-        larger = self.allocate(size)
-        ctypes.memmove(larger, address, min(size, len(block)))
-        self.release(address)
-        return larger
+        return self.blocks.reallocate(address, size)
 
     def release(self, address: int) -> int:
-        self.held -= len(self.blocks.pop(address))
+        self.blocks.release(address)
         return 0
-
-    def _account(self, more: int) -> None:
-        self.held += more
-        self.watch.hold(self.held)
-
-    def _keep(self, block: bytearray | mmap.mmap) -> int:
-        large = isinstance(block, mmap.mmap) and len(block) >= HUGE_PAGES_FROM
-        if large and hasattr(mmap, "MADV_HUGEPAGE"):
-            # Hash tables miss the TLB on nearly every probe without them.
-            with contextlib.suppress(OSError):
-                block.madvise(mmap.MADV_HUGEPAGE)  # type: ignore[union-attr]
-        address = ctypes.addressof(ctypes.c_char.from_buffer(block))
-        self.blocks[address] = block
-        return address

@@ -11,6 +11,7 @@ from searchyard.engine.compiled import bits, containers  # noqa: F401 (bits adds
 from searchyard.engine.compiled.functions import outlined
 from searchyard.engine.compiled.host import ARENA
 from searchyard.engine.compiled.objects import Object
+from searchyard.engine.compiled.queue import new_queue
 from searchyard.engine.compiled.spans import address_of, get, item_size, moved, put, span_at
 from searchyard.engine.run import SharedRun
 
@@ -125,7 +126,7 @@ class CompiledRun(SharedRun):
         return containers.make_tree(self, (states, links, short, wide, reopen, 0, problem, self))
 
     def queue(self) -> Any:
-        return containers.make_queue(self, (self.vector((0.0, 0.0, 0, 0)), 0))
+        return new_queue(self)
 
     @outlined
     def reserve(self, size: int) -> int:

@@ -1,0 +1,250 @@
+"""The compiled priority queue. It pops in the order of a plain heap, but sorts far less.
+
+Searches push few distinct priorities, so an entry whose turn has not come waits, unsorted, in the
+*level* of its priority. And in a long queue, numbers that tie completely share a *bundle*.
+"""
+
+from typing import Any
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.extending import intrinsic
+
+from searchyard.engine import bits
+from searchyard.engine.compiled.cells import WORD
+from searchyard.engine.compiled.functions import outlined
+from searchyard.engine.compiled.objects import constructor
+from searchyard.engine.compiled.spans import get, put
+
+Entry = tuple[int, int, int, int]
+"""Priority, tie (unsigned), age and number. With an odd age, the number is a bundle's place."""
+
+LOWEST = -(2**63)
+DEEPEST = 32
+CACHE_BITS = 9
+BUNDLES_FROM = 2**14
+BUNDLE = 32
+"""A bundle's 32-bit words: how many numbers it holds, then the numbers."""
+REPEATS = 3
+"""How often a priority and tie must come before they get a bundle."""
+
+
+class Queue:
+    ready: Any
+    """Entries with a priority of at most `limit`, sorted, with the first on top."""
+    front: Any
+    """A heap of the other such entries, which would have sunk too far into `ready`."""
+    limit: int
+    levels: Any
+    """A heap with an entry for each level, whose number is the head of a list in `waiting`."""
+    waiting: Any
+    """Tie, age, number and the next in the list. List 0 holds the free places."""
+    recent_levels: Any
+    """A cache of priority and head. A miss only splits a level in two."""
+    bundles: Any
+    """Word 0 starts a list of the free bundles."""
+    recent_keys: Any
+    """A cache of priority, tie, and their bundle or minus their count. Empty in a short queue."""
+    age: int
+    size: int
+    run: Any
+
+    def push(self, priority: float, tie: float, number: int) -> None:
+        self.size += 1
+        self.age -= 2
+        entry = (_ordered(priority), _ordered(tie) ^ LOWEST, self.age, number + 0)
+        if self.recent_keys.size or self.size > BUNDLES_FROM:
+            entry = self.bundled(entry)
+            if entry[2] == 0:
+                return
+        if entry[0] <= self.limit:
+            self.admit(entry)
+            return
+        waiting = self.waiting
+        place = get(waiting.items, 0)[3]
+        if place:
+            put(waiting.items, 0, (0, 0, 0, get(waiting.items, place)[3]))
+        else:
+            place = waiting.size
+            waiting.append(entry)
+        slot = _slot(entry[0])
+        known, head = get(self.recent_levels, slot)
+        after = 0
+        if head and known == entry[0]:
+            tie_key, age, held, after = get(waiting.items, head)
+            put(waiting.items, head, (tie_key, age, held, place))
+        else:
+            put(self.recent_levels, slot, (entry[0], place))
+            _insert(self.levels, (entry[0], 0, 0, place))
+        put(waiting.items, place, (entry[1], entry[2], entry[3], after))
+
+    def pop(self) -> int:
+        self.size -= 1
+        ready, front = self.ready, self.front
+        if ready.size == 0 and front.size == 0:
+            self.advance()
+        entry = get(ready.items, max(ready.size - 1, 0))
+        heaped = front.size > 0 and (ready.size == 0 or _precedes(get(front.items, 0), entry))
+        if heaped:
+            entry = get(front.items, 0)
+        number, spent = self.unbundled(entry) if entry[2] & 1 else (entry[3], True)
+        if spent and heaped:
+            _remove_first(front)
+        elif spent:
+            ready.size -= 1
+        return number
+
+    def admit(self, entry: Entry) -> None:
+        ready = self.ready
+        hole = ready.size
+        if hole > DEEPEST and _precedes(get(ready.items, hole - DEEPEST), entry):
+            _insert(self.front, entry)
+            return
+        ready.append(entry)
+        items = ready.items
+        while hole and _precedes(get(items, hole - 1), entry):
+            put(items, hole, get(items, hole - 1))
+            hole -= 1
+        put(items, hole, entry)
+
+    @outlined
+    def advance(self) -> None:
+        """Move the lowest level to the front."""
+        levels, waiting = self.levels, self.waiting.items
+        if levels.size == 0:
+            raise IndexError("pop from an empty queue")
+        self.limit = priority = get(levels.items, 0)[0]
+        free = get(waiting, 0)[3]
+        while levels.size and get(levels.items, 0)[0] == priority:
+            place = get(levels.items, 0)[3]
+            _remove_first(levels)
+            while place:
+                tie, age, number, after = get(waiting, place)
+                self.admit((priority, tie, age, number))
+                put(waiting, place, (0, 0, 0, free))
+                free, place = place, after
+        put(waiting, 0, (0, 0, 0, free))
+
+    @outlined
+    def bundled(self, entry: Entry) -> Entry:
+        """What to queue for `entry`: itself, a new bundle, or nothing, which has the age 0."""
+        priority, tie, age, number = entry
+        if self.recent_keys.size == 0:
+            self.recent_keys = self.run.zeros(1 << CACHE_BITS, (0, 0, 0))
+        bundles, slot = self.bundles, _slot(priority + bits.mix(tie))
+        known, known_tie, place = get(self.recent_keys, slot)
+        if known != priority or known_tie != tie or not 0 <= number < 2**32:
+            place = 0
+        if -REPEATS < place <= 0:
+            put(self.recent_keys, slot, (priority, tie, place - 1))
+            return entry
+        if place > 0 and get(bundles.items, place) < BUNDLE - 1:
+            age = 0
+        else:
+            place, age = get(bundles.items, 0) * BUNDLE, age + 1
+            if place:
+                put(bundles.items, 0, get(bundles.items, place))
+            else:
+                place = bundles.size
+                for _ in range(BUNDLE):
+                    bundles.append(0)
+            put(bundles.items, place, 0)
+            put(self.recent_keys, slot, (priority, tie, place))
+        count = get(bundles.items, place) + 1
+        put(bundles.items, place, count)
+        put(bundles.items, place + count, number)
+        return priority, tie, age, place
+
+    @outlined
+    def unbundled(self, first: Entry) -> tuple[int, bool]:
+        """Take the newest number from a bundle, and say whether it was the last."""
+        priority, tie, _, place = first
+        words = self.bundles.items
+        count = get(words, place)
+        put(words, place, count - 1)
+        if count == 1:
+            put(words, place, get(words, 0))
+            put(words, 0, place // BUNDLE)
+            slot = _slot(priority + bits.mix(tie))
+            if get(self.recent_keys, slot)[2] == place:
+                put(self.recent_keys, slot, (0, 0, 0))
+        return get(words, place + count), count == 1
+
+    def __len__(self) -> int:
+        return self.size
+
+
+_make = constructor(Queue)
+
+
+def new_queue(run: Any) -> Any:
+    entry = (0, 0, 0, 0)
+    ready, front = run.vector(entry), run.vector(entry)
+    levels, waiting = run.vector(entry), run.vector(entry)
+    bundles = run.vector(np.uint32(0))
+    waiting.size, bundles.size = 1, BUNDLE
+    recent_levels, recent_keys = run.zeros(1 << CACHE_BITS, (0, 0)), run.zeros(0, (0, 0, 0))
+    return _make(
+        run, (ready, front, LOWEST, levels, waiting, recent_levels, bundles, recent_keys, 0, 0, run)
+    )
+
+
+def _slot(key: int) -> int:
+    return bits.shift_right((key ^ key >> 32) * -7046029254386353131, 64 - CACHE_BITS)
+
+
+@outlined
+def _insert(heap: Any, entry: Entry) -> None:
+    hole = heap.size
+    heap.append(entry)
+    items = heap.items
+    while hole and _precedes(entry, get(items, (hole - 1) >> 1)):
+        put(items, hole, get(items, (hole - 1) >> 1))
+        hole = (hole - 1) >> 1
+    put(items, hole, entry)
+
+
+@outlined
+def _remove_first(heap: Any) -> None:
+    items, size = heap.items, heap.size - 1
+    heap.size = size
+    last, hole, child = get(items, size), 0, 1
+    while child < size:
+        # The last entry still lies at `size`, so a right child can always be read.
+        child += _precedes(get(items, child + 1), get(items, child))
+        if not _precedes(get(items, child), last):
+            break
+        put(items, hole, get(items, child))
+        hole, child = child, 2 * child + 1
+    put(items, hole, last)
+
+
+@intrinsic
+def _ordered(typing: Any, value: Any) -> Any:
+    """An integer that compares as the float `value` does."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        # Adding zero makes the two zeros one.
+        word = builder.bitcast(builder.fadd(values[0], values[0].type(0.0)), WORD)
+        return builder.xor(word, builder.lshr(builder.ashr(word, WORD(63)), WORD(1)))
+
+    return types.int64(types.float64), emit
+
+
+@intrinsic
+def _precedes(typing: Any, entry: Any, other: Any) -> Any:
+    """Compare three words as one long number, which takes no branch."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        long = ir.IntType(192)
+        keys = []
+        for value in values:
+            key = long(0)
+            for position in range(3):
+                word = builder.zext(builder.extract_value(value, position), long)
+                key = builder.or_(builder.shl(key, long(64)), word)
+            keys.append(key)
+        return builder.icmp_signed("<", *keys)
+
+    return types.boolean(entry, other), emit
