@@ -47,7 +47,8 @@ class Tree:
         self._parents = [0]
         self._costs: list[Any] = [0]
         self._closed = [False]
-        self.reopened = 0
+        self._heap: list[tuple[float, float, int, int]] = []
+        self._age = self.reopened = 0
 
     def reach(self, state: Any, parent: int, cost: float) -> int:
         """Offer a path to `state` through the node `parent`, at a total of `cost`.
@@ -74,12 +75,20 @@ class Tree:
         self._costs[node] = cost
         return node
 
-    def close(self, node: int) -> bool:
-        """Close a node, and say whether it was open. A queue may hold a node more than once."""
-        if self._closed[node]:
-            return False
-        self._closed[node] = True
-        return True
+    def push(self, priority: float, tie: float, node: int) -> None:
+        """Queue an open node. When its cost falls, queue it again, at no higher a priority."""
+        self._age = age = self._age - 1
+        heappush(self._heap, (priority, tie, age, node))
+
+    def pop(self) -> int:
+        """Close and return the queued open node that a `Queue` would pop first, or return -1."""
+        heap, closed = self._heap, self._closed
+        while heap:
+            node = heappop(heap)[3]
+            if not closed[node]:
+                closed[node] = True
+                return node
+        return -1
 
     def find(self, state: Any) -> int:
         """The node of `state`, or -1."""
@@ -107,7 +116,7 @@ class Tree:
 
 def is_cheaper(cost: float, known: float) -> bool:
     """Whether `cost` is lower by more than rounding noise. A whole unit is never noise."""
-    return known - cost > min(cost * NOISE, 0.5)
+    return cost < known and known - cost > min(cost * NOISE, 0.5)
 
 
 def retrace(tree: Any, problem: Any, node: int, actions: Any) -> None:

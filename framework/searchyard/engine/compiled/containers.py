@@ -157,6 +157,7 @@ class Tree:
     """Twice the parent, plus one if the node is closed."""
     short: Any
     wide: Any
+    queue: Any
     reopen: bool
     reopened: int
     problem: Any
@@ -201,10 +202,17 @@ class Tree:
             put(self.wide, node, get(self.short, node))
         self.run.release(self.short)
 
-    def close(self, node: int) -> bool:
-        link = get(self.links, node)
-        put(self.links, node, link | 1)
-        return link & 1 == 0
+    def push(self, priority: float, tie: float, node: int) -> None:
+        self.queue.push(priority, tie, node)
+
+    def pop(self) -> int:
+        while self.queue.fill(self.links):
+            node = self.queue.take()
+            link = get(self.links, node)
+            if link & 1 == 0:
+                put(self.links, node, link | 1)
+                return node
+        return -1
 
     def find(self, state: Any) -> int:
         return self.states.find(state)

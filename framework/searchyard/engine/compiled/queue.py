@@ -15,13 +15,14 @@ from searchyard.engine import bits
 from searchyard.engine.compiled.cells import WORD
 from searchyard.engine.compiled.functions import outlined
 from searchyard.engine.compiled.objects import constructor
-from searchyard.engine.compiled.spans import get, put
+from searchyard.engine.compiled.spans import get, part, put
 
 Entry = tuple[int, int, int, int]
 """Priority, tie (unsigned), age and number. With an odd age, the number is a bundle's place."""
 
 LOWEST = -(2**63)
 DEEPEST = 32
+SORTED_FROM = 24
 CACHE_BITS = 9
 BUNDLES_FROM = 2**14
 BUNDLE = 32
@@ -37,11 +38,15 @@ class Queue:
     """A heap of the other such entries, which would have sunk too far into `ready`."""
     limit: int
     levels: Any
-    """A heap with an entry for each level, whose number is the head of a list in `waiting`."""
+    """A heap of priorities, each with the head of a list in `waiting`, or 0 for a recent level."""
     waiting: Any
-    """Tie, age, number and the next in the list. List 0 holds the free places."""
+    """Tie, age, number and the next in the list. Place 0 ends a list."""
+    free: int
     recent_levels: Any
     """A cache of priority and head. A miss only splits a level in two."""
+    due: Any
+    """The level that is being admitted."""
+    starts: Any
     bundles: Any
     """Word 0 starts a list of the free bundles."""
     recent_keys: Any
@@ -61,29 +66,38 @@ class Queue:
         if entry[0] <= self.limit:
             self.admit(entry)
             return
-        waiting = self.waiting
-        place = get(waiting.items, 0)[3]
+        waiting, place = self.waiting, self.free
         if place:
-            put(waiting.items, 0, (0, 0, 0, get(waiting.items, place)[3]))
+            self.free = get(waiting.items, place)[3]
         else:
             place = waiting.size
             waiting.append(entry)
         slot = _slot(entry[0])
         known, head = get(self.recent_levels, slot)
-        after = 0
-        if head and known == entry[0]:
-            tie_key, age, held, after = get(waiting.items, head)
-            put(waiting.items, head, (tie_key, age, held, place))
-        else:
-            put(self.recent_levels, slot, (entry[0], place))
-            _insert(self.levels, (entry[0], 0, 0, place))
-        put(waiting.items, place, (entry[1], entry[2], entry[3], after))
+        if head == 0 or known != entry[0]:
+            if head:
+                _insert(self.levels, (known, head))
+            _insert(self.levels, (entry[0], 0))
+            head = 0
+        put(self.recent_levels, slot, (entry[0], place))
+        put(waiting.items, place, (entry[1], entry[2], entry[3], head))
 
     def pop(self) -> int:
+        if not self.fill(part(self.bundles.items, 0, 0)):
+            raise IndexError("pop from an empty queue")
+        return self.take()
+
+    def fill(self, marks: Any) -> bool:
+        """Whether there is an entry to `take`. It may drop the numbers whose mark is odd."""
+        while self.ready.size == 0 and self.front.size == 0:
+            if self.size == 0:
+                return False
+            self.advance(marks)
+        return True
+
+    def take(self) -> int:
         self.size -= 1
         ready, front = self.ready, self.front
-        if ready.size == 0 and front.size == 0:
-            self.advance()
         entry = get(ready.items, max(ready.size - 1, 0))
         heaped = front.size > 0 and (ready.size == 0 or _precedes(get(front.items, 0), entry))
         if heaped:
@@ -109,22 +123,56 @@ class Queue:
         put(items, hole, entry)
 
     @outlined
-    def advance(self) -> None:
-        """Move the lowest level to the front."""
-        levels, waiting = self.levels, self.waiting.items
-        if levels.size == 0:
-            raise IndexError("pop from an empty queue")
+    def advance(self, marks: Any) -> None:
+        """Admit the lowest level."""
+        levels, waiting, due = self.levels, self.waiting.items, self.due
         self.limit = priority = get(levels.items, 0)[0]
-        free = get(waiting, 0)[3]
+        due.size, free, size = 0, self.free, self.size
         while levels.size and get(levels.items, 0)[0] == priority:
-            place = get(levels.items, 0)[3]
+            place = get(levels.items, 0)[1]
             _remove_first(levels)
+            if place == 0 and get(self.recent_levels, _slot(priority))[0] == priority:
+                place = get(self.recent_levels, _slot(priority))[1]
+                put(self.recent_levels, _slot(priority), (0, 0))
             while place:
                 tie, age, number, after = get(waiting, place)
-                self.admit((priority, tie, age, number))
+                due.append((priority, tie, age, number))
+                if marks.size and not age & 1:
+                    due.size -= get(marks, number) & 1
+                    size -= get(marks, number) & 1
                 put(waiting, place, (0, 0, 0, free))
                 free, place = place, after
-        put(waiting, 0, (0, 0, 0, free))
+        self.free, self.size = free, size
+        first = self.presort() if due.size > SORTED_FROM else 0
+        for index in range(first, due.size):
+            self.admit(get(due.items, index))
+
+    @outlined
+    def presort(self) -> int:
+        """Append `due` to itself in nearly the order of `ready`, and return where that starts."""
+        due, starts, count = self.due, self.starts, self.due.size
+        low = high = get(due.items, 0)[1] >> 2
+        starts.size = 0
+        for index in range(count):
+            entry = get(due.items, index)
+            low, high = min(low, entry[1] >> 2), max(high, entry[1] >> 2)
+            due.append(entry)
+            starts.append(0)
+        scale = (count - 1) / (high - low + 1)
+        for index in range(count):
+            bucket = int((high - (get(due.items, index)[1] >> 2)) * scale)
+            put(starts.items, bucket, get(starts.items, bucket) + 1)
+        end = count
+        for bucket in range(count):
+            end += get(starts.items, bucket)
+            put(starts.items, bucket, end)
+        for index in range(count):
+            entry = get(due.items, index)
+            bucket = int((high - (entry[1] >> 2)) * scale)
+            end = get(starts.items, bucket) - 1
+            put(starts.items, bucket, end)
+            put(due.items, end, entry)
+        return count
 
     @outlined
     def bundled(self, entry: Entry) -> Entry:
@@ -180,14 +228,12 @@ _make = constructor(Queue)
 
 def new_queue(run: Any) -> Any:
     entry = (0, 0, 0, 0)
-    ready, front = run.vector(entry), run.vector(entry)
-    levels, waiting = run.vector(entry), run.vector(entry)
-    bundles = run.vector(np.uint32(0))
+    admitted = (run.vector(entry), run.vector(entry), LOWEST)
+    waiting, bundles = run.vector(entry), run.vector(np.uint32(0))
     waiting.size, bundles.size = 1, BUNDLE
-    recent_levels, recent_keys = run.zeros(1 << CACHE_BITS, (0, 0)), run.zeros(0, (0, 0, 0))
-    return _make(
-        run, (ready, front, LOWEST, levels, waiting, recent_levels, bundles, recent_keys, 0, 0, run)
-    )
+    levels = (run.vector((0, 0)), waiting, 0, run.zeros(1 << CACHE_BITS, (0, 0)))
+    scratch = (run.vector(entry), run.vector(0))
+    return _make(run, admitted + levels + scratch + (bundles, run.zeros(0, (0, 0, 0)), 0, 0, run))
 
 
 def _slot(key: int) -> int:
@@ -195,7 +241,7 @@ def _slot(key: int) -> int:
 
 
 @outlined
-def _insert(heap: Any, entry: Entry) -> None:
+def _insert(heap: Any, entry: Any) -> None:
     hole = heap.size
     heap.append(entry)
     items = heap.items
@@ -234,14 +280,14 @@ def _ordered(typing: Any, value: Any) -> Any:
 
 @intrinsic
 def _precedes(typing: Any, entry: Any, other: Any) -> Any:
-    """Compare three words as one long number, which takes no branch."""
+    """Compare all words but the last as one long number, which takes no branch."""
 
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        long = ir.IntType(192)
+        long = ir.IntType(64 * (len(entry) - 1))
         keys = []
         for value in values:
-            key = long(0)
-            for position in range(3):
+            key = builder.zext(builder.extract_value(value, 0), long)
+            for position in range(1, len(entry) - 1):
                 word = builder.zext(builder.extract_value(value, position), long)
                 key = builder.or_(builder.shl(key, long(64)), word)
             keys.append(key)

@@ -44,12 +44,11 @@ class BestFirst(sy.PathSearcher):
 
     def explore(self, problem: Any, heuristic: Any, tree: Any, run: sy.Run) -> int:
         """Grow `tree` until a goal is next to be expanded. Return its node, or -1."""
-        frontier = run.queue()
-        frontier.push(0.0, 0.0, 0)
-        while frontier:
-            node = frontier.pop()
-            if not tree.close(node):
-                continue
+        tree.push(0.0, 0.0, 0)
+        while True:
+            node: int = tree.pop()
+            if node < 0:
+                return -1
             state = tree.state(node)
             if problem.is_goal(state):
                 return node
@@ -68,13 +67,12 @@ class BestFirst(sy.PathSearcher):
                 tie = self.tie_by_g * child_g + self.tie_by_age * run.generated
                 if child_h < math.inf:
                     f = self.g_weight * child_g + self.h_weight * child_h
-                    frontier.push(denoised(f), tie, reached)
+                    tree.push(denoised(f), tie, reached)
                 elif child_h != math.inf:
                     raise ValueError("the heuristic's estimate is not a number")
                 elif not heuristic.admissible:
                     # Only an admissible heuristic proves a dead end.
-                    frontier.push(math.inf, tie, reached)
-        return -1
+                    tree.push(math.inf, tie, reached)
 
 
 @sy.compilable

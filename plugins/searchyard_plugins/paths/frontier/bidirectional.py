@@ -62,35 +62,25 @@ class Bidirectional(sy.PathSearcher):
     def search(self, problem: Any, heuristic: Any, run: sy.Run) -> list[Any] | None:
         run.metric("initial_h", heuristic.estimate(problem, problem.start))
         ahead, behind = run.tree(problem), run.tree(self.back)
-        ahead_open, behind_open = run.queue(), run.queue()
-        ahead_open.push(0.0, 0.0, 0)
-        behind_open.push(0.0, 0.0, 0)
+        ahead.push(0.0, 0.0, 0)
+        behind.push(0.0, 0.0, 0)
         run.generated += 1
         best = 0.0 if problem.is_goal(problem.start) else math.inf
         meeting = problem.start
         # Each side's latest key is a lower bound on the keys that it has left.
         ahead_key = behind_key = -math.inf
-        while ahead_open and behind_open and best > 0:
+        forward, backward = (problem, self.forward, ahead), (self.back, self.backward, behind)
+        while best > 0:
             if len(ahead) <= len(behind):
-                node = ahead_open.pop()
-                if not ahead.close(node):
-                    continue
-                state = ahead.state(node)
-                ahead_key = ahead.cost(node) + self.forward.estimate(problem, state)
-                if self.settled(ahead_key, behind_key, best):
+                node, ahead_key = _next(forward)
+                if node < 0 or self.settled(ahead_key, behind_key, best):
                     break
-                side = (problem, self.forward, ahead, ahead_open)
-                best, meeting = _expand(side, node, behind, best, meeting, run)
+                best, meeting = _expand(forward, node, behind, best, meeting, run)
             else:
-                node = behind_open.pop()
-                if not behind.close(node):
-                    continue
-                state = behind.state(node)
-                behind_key = behind.cost(node) + self.backward.estimate(self.back, state)
-                if self.settled(behind_key, ahead_key, best):
+                node, behind_key = _next(backward)
+                if node < 0 or self.settled(behind_key, ahead_key, best):
                     break
-                other = (self.back, self.backward, behind, behind_open)
-                best, meeting = _expand(other, node, ahead, best, meeting, run)
+                best, meeting = _expand(backward, node, ahead, best, meeting, run)
         run.metric("stored", len(ahead) + len(behind))
         run.metric("reopened", ahead.reopened + behind.reopened)
         return ahead.path(_graft(ahead, behind, meeting)) if best < math.inf else None
@@ -101,9 +91,18 @@ class Bidirectional(sy.PathSearcher):
         return best < math.inf and denoised(bound) >= denoised(best)
 
 
+def _next(side: Any) -> tuple[int, float]:
+    """The node that a side expands next, or -1, and its key."""
+    problem, guide, tree = side
+    node = tree.pop()
+    if node < 0:
+        return -1, math.inf
+    return node, tree.cost(node) + guide.estimate(problem, tree.state(node))
+
+
 def _expand(side: Any, node: int, opposite: Any, best: float, meeting: Any, run: sy.Run) -> Any:
     """Expand a node of one side. Return the best path's cost, and where its halves meet."""
-    problem, guide, tree, frontier = side
+    problem, guide, tree = side
     state, g = tree.state(node), tree.cost(node)
     run.expand()
     if run.tracing:
@@ -115,7 +114,7 @@ def _expand(side: Any, node: int, opposite: Any, best: float, meeting: Any, run:
         run.generated += 1
         reached = tree.reach(child, node, child_g)
         if reached >= 0:
-            frontier.push(denoised(child_g + guide.estimate(problem, child)), -child_g, reached)
+            tree.push(denoised(child_g + guide.estimate(problem, child)), -child_g, reached)
             met = opposite.find(child)
             if met >= 0 and child_g + opposite.cost(met) < best:
                 best, meeting = child_g + opposite.cost(met), child

@@ -47,12 +47,11 @@ class JumpPointSearch(sy.PathSearcher):
         return _steps(problem, tree, goal, run) if goal >= 0 else None
 
     def explore(self, problem: Grid, heuristic: Any, tree: Any, run: sy.Run) -> int:
-        frontier = run.queue()
-        frontier.push(0.0, 0.0, 0)
-        while frontier:
-            node = frontier.pop()
-            if not tree.close(node):
-                continue
+        tree.push(0.0, 0.0, 0)
+        while True:
+            node: int = tree.pop()
+            if node < 0:
+                return -1
             cell, g = tree.state(node), tree.cost(node)
             if problem.is_goal(cell):
                 return node
@@ -73,8 +72,7 @@ class JumpPointSearch(sy.PathSearcher):
                 reached = tree.reach(child, node, child_g)
                 if reached >= 0:
                     f = child_g + heuristic.estimate(problem, child)
-                    frontier.push(denoised(f), -child_g, reached)
-        return -1
+                    tree.push(denoised(f), -child_g, reached)
 
     def jump(self, problem: Grid, cell: int, way: int) -> int:
         return self.slant(problem, cell, way) if way & 1 else self.dash(problem, cell, way)
