@@ -30,7 +30,9 @@ def theirs(scenarios: list[dict]) -> Sample:
 def measure(quick: bool) -> Iterator[Figure]:
     count = 10 if quick else 100
     for searcher, name in RACES:
-        instances = sorted(Grid.read(data(f"movingai/{name}.map.scen"), {}), key=lambda i: i.expected)
+        instances = sorted(
+            Grid.read(data(f"movingai/{name}.map.scen"), {}), key=lambda i: i.expected
+        )
         scenarios = [instance.parameters for instance in instances[-count:]]
         ours(searcher, scenarios[:1])
         yield race(

@@ -16,7 +16,7 @@ class BreadthFirst(sy.PathSearcher):
     complete = True
 
     def prepare(self, problem: Any, heuristic: None) -> None:
-        self.optimal = getattr(problem, "equal_costs", bool)()
+        self.optimal = problem.equal_costs()
 
     def search(self, problem: Any, run: sy.Run) -> list[Any] | None:
         tree = run.tree(problem)
