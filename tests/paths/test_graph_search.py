@@ -116,6 +116,19 @@ def test_census_of_pancakes(reference):
         assert sy.solve(stack, Census(), engine="python")["metric.layers"] == layers
 
 
+def test_a_spec_asks_several_queries_of_a_dimacs_graph(tmp_path):
+    (tmp_path / "g.gr").write_text("p sp 3 3\na 1 2 3\na 2 3 4\na 1 3 9\n")
+    (tmp_path / "g.co").write_text("v 1 0 0\nv 2 3 0\nv 3 3 4\n")
+    queries = [{"id": "there", "start": 1, "goal": 3}, {"id": "back", "start": 3, "goal": 1}]
+    spec = {
+        "problems": [{"use": "graph", "file": tmp_path / "g.gr", "instances": queries}],
+        "searchers": [{"use": "astar", "heuristic": "euclidean"}],
+    }
+    runs = sy.run(spec, engine="python", jobs=1).set_index("instance")
+    assert list(runs.loc["there", ["cost", "metric.initial_h", "exact"]]) == [7, 5, True]
+    assert runs.loc["back", "status"] == "unsolvable"
+
+
 def test_heuristic_strength_shows_what_it_says():
     runs = sy.run("heuristic-strength", engine="python", jobs=1)
     least = runs.groupby("instance")["cost"].transform("min")

@@ -26,7 +26,7 @@ class Example(NamedTuple):
     change: tuple[tuple[str, Any], ...] = ()
 
     def __str__(self) -> str:
-        return self.cls.name + "".join(f" with {name}={value}" for name, value in self.change)
+        return f"{self.cls.name}" + "".join(f" with {key}={value}" for key, value in self.change)
 
 
 def examples_of(cls: type[Any]) -> Iterator[Example]:

@@ -21,7 +21,8 @@ WIN = 10**6
 def cheapest(problem: PathProblem, most: int) -> float | None:
     """The optimal cost, infinite if there is no path; None if `most` states do not tell."""
     order = itertools.count()
-    frontier, settled = [(0.0, next(order), problem.start)], set()
+    frontier = [(0.0, next(order), problem.start)]
+    settled: set[Any] = set()
     while frontier:
         cost, _, state = heapq.heappop(frontier)
         if problem.is_goal(state):

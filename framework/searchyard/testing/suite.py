@@ -111,7 +111,7 @@ def _providers(registry: Registry, name: str) -> list[str]:
     known = registry.distributions
     found = [each for each in known if name_key(name) in (name_key(each), name_key(known[each]))]
     if not found:
-        owners = [by for cls, by in registry.providers.items() if cls.name == name]
+        owners = [by for cls, by in registry.providers.items() if vars(cls)["name"] == name]
         advice = f"It is a component of '{owners[0]}'." if owners else suggest(name, known)
         raise SearchyardError(f"There is no plugin '{name}'. {advice} A file's name ends in .py.")
     return found

@@ -23,7 +23,7 @@ def _afresh(subject: ProblemSubject, most: int) -> Iterator[tuple[Any, Any]]:
     subject.problem  # noqa: B018 (skips if it cannot be built)
     space = Space(subject.stage.build())
     for state in space.explore(most):
-        subject.case = lambda state=state: f"{subject.stage.title}, {space.describe(state)}"  # type: ignore[misc]
+        subject.case = lambda state=state: f"{subject.stage.title}, {space.describe(state)}"
         yield space.problem, state
 
 

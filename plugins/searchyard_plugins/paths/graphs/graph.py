@@ -70,11 +70,13 @@ class Graph(sy.PathProblem):
     def read(cls, file: Path, given: Mapping[str, Any]) -> Iterator[sy.Instance]:
         """Name the `.co` beside a `.gr` as a parameter, so that a change to it is noticed."""
         beside = None if given.get("coordinates") else files.coordinates_beside(file)
-        yield sy.Instance({"file": file} | ({"coordinates": beside} if beside else {}))
+        yield sy.Instance({"file": file} | ({"coordinates": beside} if beside else {}), id="")
 
     def _use(self, network: Network) -> None:
         self.network = network
-        self.first, self.heads, self.costs = network.first, network.heads, network.costs
+        self.first: array[int] = network.first
+        self.heads: array[int] = network.heads
+        self.costs: array[float] = network.costs
         self.state_count = len(network.names)
 
     def _node(self, parameter: str, name: Any) -> int:

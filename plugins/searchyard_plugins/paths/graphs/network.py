@@ -105,7 +105,8 @@ def transposed(network: Network) -> Network:
 def from_edges(edges: tuple[Edge, ...], directed: bool, nodes: tuple[str, ...] = ()) -> Network:
     """`nodes` adds those that may have no edge."""
     names = Names([*nodes, *(name for edge in edges for name in edge[:2])])
-    tails, heads = ([names.find(edge[end]) for edge in edges] for end in (0, 1))
+    tails = [names.find(tail) for tail, _, _ in edges]
+    heads = [names.find(head) for _, head, _ in edges]
     return Network(names, tails, heads, [edge[2] for edge in edges], directed)
 
 
