@@ -5,9 +5,9 @@ import shutil
 from pathlib import Path
 
 import pytest
-from batches import AWKWARD, batch
 
 import searchyard as sy
+from batches import AWKWARD, batch
 
 BUNDLED = sorted((Path(__file__).parents[2] / "experiments").glob("*.yaml"))
 QUIET = (

@@ -10,9 +10,9 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
-from batches import AWKWARD, batch, games
 
 import searchyard as sy
+from batches import AWKWARD, batch, games
 
 SIX = {"bfs": [80, 90, 100, 400, 500, 900], "astar": [8, 9, 10, 40, 50, 90]}
 
@@ -215,7 +215,8 @@ def test_a_plugin_adds_a_section_and_a_faulty_one_spoils_nothing(tmp_path):
 
 def test_loading_the_sections_plugin_costs_no_heavy_import():
     code = (
-        "import sys, searchyard, searchyard_plugins.sections; searchyard.Section, searchyard.report\n"
+        "import sys, searchyard, searchyard_plugins.sections\n"
+        "searchyard.Section, searchyard.report\n"
         "assert not {'pandas', 'altair', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", code], check=True)

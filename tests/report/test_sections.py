@@ -2,9 +2,9 @@
 
 import pandas as pd
 import pytest
-from batches import batch, games
 
 import searchyard as sy
+from batches import batch, games
 from searchyard_plugins.sections import searchyard_report_sections
 
 

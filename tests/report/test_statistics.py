@@ -7,10 +7,10 @@ import statistics
 
 import pandas as pd
 import pytest
-from batches import batch, games, timed
 from scipy import optimize, stats
 
 import searchyard as sy
+from batches import batch, games, timed
 from searchyard import analysis
 
 

@@ -15,7 +15,7 @@ def path_quality(runs: pd.DataFrame) -> pd.DataFrame:
     of the lowest cost found. `branching_factor` is the effective one: the b for which a uniform
     tree as deep as the run's path, 1 + b + ... + b^length, has `generated` nodes.
     """
-    instance = pairing.codes(runs, pairing.INSTANCE)
+    instance = pairing.codes(pairing.distinguished(runs), pairing.INSTANCE)
 
     def least(values: Floats) -> Floats:
         return np.asarray(pd.Series(values).groupby(instance).transform("min"), dtype=float)

@@ -83,7 +83,7 @@ def section(runs: pd.DataFrame) -> sy.Section:
         content.append(sy.Table("Equilibria of each game", counts, caption))
     if len(games) < (total := runs["game"].nunique()):
         content.append(
-            f"Payoffs follow for {len(games)} of the {total:,} games; a large game's are not stored."
+            f"Payoffs follow for {len(games)} of the {total:,} games; large ones are not stored."
         )
     content += map(_table, games)
     content += itertools.islice((f for game in games for f in _figure(game)), MOST_FIGURES)
