@@ -14,6 +14,7 @@ import searchyard as sy
 ROUNDING = 1e-12
 FIRST_ROOM = 256
 LOWEST = -(2**31)
+BAD_ESTIMATE = "the heuristic's estimate is not a number, or is far below zero"
 # Masking an index with this spares compiled code the test for one that counts from the end.
 NOT_NEGATIVE = 2**32 - 1
 
@@ -40,7 +41,7 @@ class Deepening(sy.PathSearcher):
             at, bound = 0, _past_rounding(root[2] + h)
             beyond = bound
             # Only an admissible heuristic proves a dead end.
-            while bound < math.inf or not self.optimal:
+            while bound != math.inf or not self.optimal:
                 at, beyond = self.probe((problem, heuristic, nodes, spare, bound), at, beyond, run)
                 if at > 0:
                     return _path_to(at, nodes, spare, run)
@@ -105,7 +106,7 @@ class Deepening(sy.PathSearcher):
             f = child_g + child_h
             # This way out also keeps the loop from being unrolled, which would slow it.
             if not f > LOWEST:
-                raise ValueError("the heuristic's estimate is not a number, or far below zero")
+                raise ValueError(BAD_ESTIMATE)
             nodes[slot & NOT_NEGATIVE] = (child, action, child_g, child_h, at, later)
             later, later_action = (slot, action) if f <= bound else (later, later_action)
             beyond = f if beyond <= bound else min(beyond, beyond if f <= bound else f)
@@ -157,6 +158,8 @@ class IDAStar(Deepening):
     def search(self, problem: Any, heuristic: Any, run: sy.Run) -> Any:
         h = heuristic.estimate(problem, problem.start)
         run.metric("initial_h", h)
+        if not h > LOWEST:
+            raise ValueError(BAD_ESTIMATE)
         return self.deepen(problem, heuristic, h, run)
 
 

@@ -40,8 +40,13 @@ def _rows(written: Any) -> list[list[str]]:
             return [[row[0] for row in rows]]
     else:
         rows = [row for line in re.split(r"[/|;\n]|\]\s*,", str(written)) if (row := _words(line))]
-    unspaced = all(len(row) == 1 for row in rows) and sum(len(row[0]) for row in rows) <= 10
-    return [list(row[0]) for row in rows] if unspaced else rows
+    # Up to ten cells every tile is one character, so spaces may be left out.
+    short = sum(len(word) for row in rows for word in row) <= 10
+    return [list("".join(row)) for row in rows] if short and _run_together(rows) else rows
+
+
+def _run_together(rows: list[list[str]]) -> bool:
+    return all(len(word) > 1 for row in rows for word in row)
 
 
 def _spaced(item: Any) -> str:
