@@ -70,8 +70,8 @@ class PathKind(Kind):
         self, problem: "PathProblem", row: Mapping[str, Any], expanded: Sequence[Any] = ()
     ) -> str:
         if row["status"] == UNSOLVABLE:
-            picture = problem.draw_search([], expanded) or problem.draw(problem.start)
-            return f"{picture}\n\nUnsolvable: no path leads to the goal."
+            searched = problem.draw_search([], expanded) or problem.draw(problem.start)
+            return f"{searched}\n\nUnsolvable: no path leads to the goal."
         states = [problem.start]
         for move in row["solution"]:
             state = states[-1]
