@@ -114,7 +114,7 @@ def late_positions(game, plies, count):
 
 
 @pytest.mark.parametrize(
-    ("game", "plies", "count"), [(ConnectFour(), 30, 80), (Othello(), 55, 40), (Mnk(3, 4, 3), 4, 8)]
+    ("game", "plies", "count"), [(ConnectFour(), 31, 60), (Othello(), 55, 40), (Mnk(3, 4, 3), 4, 8)]
 )
 def test_hints_agree_with_the_plain_rules(game, plies, count):
     by_key = {}

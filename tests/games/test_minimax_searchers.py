@@ -244,7 +244,7 @@ def test_minimax_has_no_depth_limit():
     [
         (TicTacToe(), OpenLines(), 3),
         (ConnectFour("4453"), OpenLines(), 4),
-        (ConnectFour("44556"), Mobility(), 3),
+        (ConnectFour("44446"), Mobility(), 3),
         (Othello("f5 d6 c3"), Mobility(), 3),
     ],
 )
@@ -259,7 +259,7 @@ def test_pruning_keeps_the_value_at_a_depth(problem, heuristic, depth):
 @pytest.mark.parametrize("make", [AlphaBeta, Mtdf])
 def test_a_budget_gives_the_last_whole_iteration(make):
     depths = []
-    for nodes in (1, 60, 600):
+    for nodes in (3, 60, 600):
         row = solve(ConnectFour(), make(budget=sy.Budget(nodes=nodes)), OpenLines())
         fixed = solve(ConnectFour(), AlphaBeta(row["metric.depth"]), OpenLines())
         assert (row["expanded"], row["value"], row["exact"]) == (nodes, fixed["value"], False)

@@ -3,8 +3,10 @@
 from searchyard import bits
 
 INNER_COLUMNS = 0x7E7E7E7E7E7E7E7E
+BUT_COLUMN_H = 0x7F7F7F7F7F7F7F7F
 INNER_ROWS = 0x00FFFFFFFFFFFF00
 CORNERS = bits.wrap(0x8100000000000081)
+FIRST_QUARTER = 0x0F0F0F0F
 
 Rays = tuple[int, int, int, int]
 
@@ -26,6 +28,14 @@ def _rays(square: int, way: int) -> Rays:
 RISING = [_rays(square, 1) for square in range(64)]
 """For each square, the squares in line with it in the four directions toward higher bits."""
 FALLING = [_rays(square, -1) for square in range(64)]
+
+
+def around(discs: int) -> int:
+    """The squares of `discs` and those that touch them."""
+    row = (
+        discs | bits.shift_left(discs & BUT_COLUMN_H, 1) | bits.shift_right(discs, 1) & BUT_COLUMN_H
+    )
+    return row | bits.shift_left(row, 8) | bits.shift_right(row, 8)
 
 
 def legal_squares(mine: int, theirs: int) -> int:

@@ -11,7 +11,16 @@ from typing import Annotated, Any, ClassVar
 
 import searchyard as sy
 from searchyard import bits
-from searchyard_plugins.games.boards.discs import CORNERS, FALLING, RISING, flipped, legal_squares
+from searchyard_plugins.games.boards.discs import (
+    CORNERS,
+    FALLING,
+    FIRST_QUARTER,
+    RISING,
+    around,
+    flipped,
+    legal_squares,
+)
+from searchyard_plugins.games.boards.endgame import final_score, solve_three
 
 State = tuple[int, int, int]
 
@@ -90,8 +99,7 @@ class Othello(sy.Game):
         return not legal_squares(state[0], state[1]) and not legal_squares(state[1], state[0])
 
     def score(self, state: State) -> int:
-        mine, theirs = bits.popcount(state[0]), bits.popcount(state[1])
-        return 64 - 2 * theirs if mine > theirs else 2 * mine - 64 if mine < theirs else 0
+        return final_score(state[0], state[1])
 
     def actions(self, state: State) -> Iterable[int]:
         return bits.ones(legal_squares(state[0], state[1]) or 1 << PASS)
@@ -110,13 +118,22 @@ class Othello(sy.Game):
         return bits.lowest_bit(squares)
 
     def priority(self, state: State, action: int) -> int:
-        """Fastest first: the fewer replies a move leaves, the smaller its tree."""
+        """Fastest first: the fewer replies a move leaves, the smaller its tree. Corners, moves
+        in prospect and the last move in a quarter of the board break the ties."""
+        empty = ~(state[0] | state[1])
         theirs, mine, _ = self.result(state, action)
         replies = legal_squares(theirs, mine)
-        return -bits.popcount(replies) - bits.popcount(replies & CORNERS)
+        corner = bits.shift_right(CORNERS, action) & 1
+        odd = bits.popcount(empty & bits.shift_left(FIRST_QUARTER, action & 0b100100)) & 1
+        prospects = bits.popcount(empty & around(theirs))
+        freedom = bits.popcount(replies) + bits.popcount(replies & CORNERS)
+        return 10 * corner + 5 * odd + 2 * prospects - 8 * freedom
 
     def bounds(self, state: State) -> tuple[int, int]:
-        return -64, 64
+        if bits.popcount(state[0] | state[1]) != 64 - 3:
+            return -64, 64
+        score = solve_three(state[0], state[1], self.rising, self.falling, -64, 64)
+        return score, score
 
     def mobility(self, state: State) -> int:
         mine, theirs, _ = state
