@@ -75,15 +75,14 @@ class AlphaBeta(LookAhead):
                 budget = self.trial_budget
             how = Pass(limit, era, budget, self.table, self.ordering, circles)
             work.tally[DEEPEST] = work.tally[GUESSES] = 0
-            found, link = self.settle(problem, heuristic, run, work, how, value)
-            if link == END and limit == NO_LIMIT:
+            found = self.play_out(problem, heuristic, run, work, how, value, line)
+            if math.isnan(found) and limit == NO_LIMIT:
                 limit = 1
                 continue
-            if link == END:
+            if math.isnan(found):
                 break
             value, depth = found, work.tally[DEEPEST] if limit == NO_LIMIT else limit
             exact = work.tally[GUESSES] == 0 or (is_decisive(value) and not problem.scored)
-            follow(problem, heuristic, run, work, how, value, link, line)
             if circles and not exact and limit > len(work.seen) + 1:
                 value, exact = value if is_decisive(value) else 0.0, True
                 while len(line) > 1:
@@ -94,7 +93,7 @@ class AlphaBeta(LookAhead):
         report(problem, run, value, depth)
         return line, value, exact
 
-    def settle(
+    def play_out(
         self,
         problem: sy.Game,
         heuristic: sy.Heuristic,
@@ -102,28 +101,45 @@ class AlphaBeta(LookAhead):
         work: Workspace,
         how: Pass,
         guess: float,
-    ) -> tuple[float, int]:
-        """Search window after window until the bounds on the value meet."""
-        low, high, line = -math.inf, math.inf, END
+        line: Any,
+    ) -> float:
+        """Find the value, or NaN if the budget runs out first, and write the best play to `line`.
+
+        Windows are searched until the bounds on the value meet. Where a cut-off hid the rest of
+        the line, the search goes on from there for a move that keeps the value.
+        """
+        state, ply, value = problem.start, 0, math.nan
+        low, high, best = -math.inf, math.inf, END
         if how.ordering and how.limit == NO_LIMIT:
-            low, high = value_bounds(problem, problem.start, 0)
+            low, high = value_bounds(problem, state, 0)
         work.links.clear()
-        while low < high or line == END:
+        while True:
             if low < high:
                 alpha, beta = self.window(problem, low, high, guess)
             else:
-                # The value is known, but no move has yet been shown to reach it.
                 alpha, beta = math.nextafter(low, -math.inf), low
-            guess, link = negamax(problem, heuristic, run, work, how, problem.start, 0, alpha, beta)
+            guess, link = negamax(problem, heuristic, run, work, how, state, ply, alpha, beta)
             if link == END:
-                return 0.0, END
+                return value
             if guess > alpha or guess >= beta:
-                low, line = guess, link
+                low, best = guess, link
             elif low >= high:
-                raise ValueError("no move reaches the value: check the game's `bounds`")
+                raise ValueError("no move keeps the value: check `bounds`, `candidates` and `key`")
             if guess < beta:
                 high = guess
-        return low, line
+            if low < high or best == END:
+                continue
+            if ply == 0:
+                value = low
+                line.clear()
+            while best != END:
+                action, best = work.links[best]
+                line.append(action)
+                low = low if problem.moves_again(state, action) else -low
+                state, ply, high = problem.result(state, action), ply + 1, low
+            may_circle = problem.can_repeat and how.limit == NO_LIMIT
+            if ply == how.limit or problem.is_over(state) or may_circle:
+                return value
 
     def window(
         self, problem: sy.Game, low: float, high: float, guess: float
@@ -155,28 +171,3 @@ class Mtdf(AlphaBeta):
         if guess <= low:
             return low, math.nextafter(low, math.inf)
         return math.nextafter(min(guess, high), -math.inf), min(guess, high)
-
-
-def follow(
-    problem: sy.Game,
-    heuristic: sy.Heuristic,
-    run: sy.Run,
-    work: Workspace,
-    how: Pass,
-    value: float,
-    link: int,
-    line: Any,
-) -> None:
-    """Write out the best line. Where a cut-off hid the rest, search for a move that keeps the
-    value, which the table mostly has at hand."""
-    line.clear()
-    state = problem.start
-    while link != END:
-        action, link = work.links[link]
-        line.append(action)
-        value = value if problem.moves_again(state, action) else -value
-        state = problem.result(state, action)
-        ended = len(line) == how.limit or problem.is_over(state)
-        if link == END and not ended and not (problem.can_repeat and how.limit == NO_LIMIT):
-            alpha = math.nextafter(value, -math.inf)
-            link = negamax(problem, heuristic, run, work, how, state, len(line), alpha, value)[1]
