@@ -18,6 +18,8 @@ for moves in request["positions"]:
     assert board.setBoard([int(column) - 1 for column in moves])
     solver.resetTranspositionTable()
     began = time.process_time()
-    scores.append(solver.mtdf(board, 0) if request["driver"] == "mtdf" else solver.nullWindow(board))
+    scores.append(
+        solver.mtdf(board, 0) if request["driver"] == "mtdf" else solver.nullWindow(board)
+    )
     seconds += time.process_time() - began
 print(json.dumps({"seconds": seconds, "scores": scores}))

@@ -63,6 +63,7 @@ def tic_tac_toe():
 @pytest.mark.parametrize("name", ["minimax", "alpha-beta", "no-ordering", "mtdf"])
 def test_every_open_tic_tac_toe_position(name):
     assert len(tic_tac_toe()) == 4520
+    # Only minimax's trees are large enough to repay compiling.
     engine = "compiled" if name == "minimax" else "python"
     for board, moves in tic_tac_toe().items():
         row = solve(TicTacToe(board), SEARCHERS[name](), engine=engine)
