@@ -1,0 +1,51 @@
+"""What a run costs beside its search: whole commands, with limits on and every row stored."""
+
+import sys
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+
+from benchmarks.harness import Figure, Sample, peer, race
+from benchmarks.processes import SEARCHYARD, Usage, timed
+
+SPEC = """
+limits: {{time: 10s, memory: 1GiB}}
+problems:
+  - use: sliding-puzzle
+    random: {{count: {instances}, walk: 4}}
+searchers:
+  - use: astar
+    sweep: {{weight: {{from: 1, to: 10}}}}
+heuristics: [manhattan]
+"""
+
+
+def _batch(runs: int) -> dict[str, Usage]:
+    with tempfile.TemporaryDirectory() as folder:
+        spec, out = Path(folder, "tiny.yaml"), Path(folder, "results")
+        spec.write_text(SPEC.format(instances=runs // 10))
+        command = (SEARCHYARD, "run", spec, "--out", out, "--jobs", 2)
+        load = "import sys, searchyard; assert searchyard.load(sys.argv[1])['verified'].sum() == %d"
+        return {
+            "`run`": timed(*command),
+            "A second `run`": timed(*command),
+            "`load`": timed(sys.executable, "-c", load % runs, out),
+        }
+
+
+def measure(quick: bool) -> Iterator[Figure]:
+    few, many = (2_000, 20_000) if quick else (20_000, 200_000)
+    _batch(10)
+    small, large = _batch(few), _batch(many)
+    for size, usage in ((few, small), (many, large)):
+        yield Figure(f"Tiny runs a second, in a batch of {size:,}", [size / usage["`run`"].seconds], "")
+    for step, (seconds, memory) in large.items():
+        before = small[step]
+        detail = f"{before.seconds:.3g} to {seconds:.3g} s; {before.memory >> 20} to {memory >> 20} MiB"
+        yield Figure(f"{step}: time for ten times the rows", [seconds / before.seconds], detail=detail)
+    yield race(
+        "Tiny runs a second, against `benchopt`",
+        lambda: Sample(_batch(few)["`run`"].seconds / few),
+        lambda: Sample(peer("benchopt_tiny.py", {"runs": 100 if quick else 1000})),
+        rounds=1 if quick else 3,
+    )

@@ -1,0 +1,66 @@
+"""What has been public stays public. Run this file to add new names to `public_api.txt`."""
+
+import inspect
+import runpy
+from pathlib import Path
+
+import searchyard as sy
+from searchyard import describe, hooks
+from searchyard.columns import COLUMNS
+from searchyard.registry import HOOKS, installed
+from searchyard.spec.reader import SECTIONS, SETTINGS, bundled
+
+PROMISED = Path(__file__).with_name("public_api.txt")
+reference = runpy.run_path(Path(__file__).parents[1] / "docs" / "make_reference.py")
+
+
+def arguments(owner, function):
+    """A line for each, so that adding an optional one changes none of the others."""
+    yield owner
+    parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
+    yield f"{owner} requires {[p.name for p in parameters if p.default is p.empty]}"
+    for position, parameter in enumerate(parameters):
+        place = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else position
+        default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
+        yield f"{owner} argument {place} {parameter.name}{default}"
+
+
+def public_now():
+    for name, value in reference["public_objects"]():
+        yield from arguments(name, value) if reference["heading"](name, value) != name else [name]
+        for member, _ in reference["members"](value) if isinstance(value, type) else ():
+            member, called, _ = member.partition("(")
+            full = f"{name}.{member}"
+            yield from arguments(full, getattr(value, member)) if called else [full]
+    for name in HOOKS:
+        yield from arguments(f"hook {name}", getattr(hooks, name))
+    for path, command in reference["leaf_commands"]():
+        yield from (f"{path} {flag}" for parameter in command.params for flag in parameter.opts)
+    registry = installed()
+    for role, classes in registry.components.items():
+        for cls in classes:
+            if registry.distributions[registry.providers[cls]] == "searchyard":
+                owner = f"{role} {registry.qualified(cls)}"
+                yield owner
+                yield from (f"{owner} {p.name}={p.default}" for p in describe.parameters(cls))
+    yield from (f"column {name} {dtype}" for name, dtype in COLUMNS.items())
+    yield from (f"spec {key}" for key in SETTINGS)
+    yield from (f"spec {section}.{key}" for section, keys in SECTIONS.items() for key in keys)
+    yield from (f"experiment {name}" for name in bundled())
+
+
+def promised():
+    return set(PROMISED.read_text(encoding="utf-8").splitlines())
+
+
+def test_nothing_public_is_removed_or_changed():
+    assert sorted(promised() - set(public_now())) == []
+
+
+def test_nothing_is_public_by_accident():
+    assert sorted(set(public_now()) - promised()) == []
+    assert dir(sy) == sorted(sy.__all__)
+
+
+if __name__ == "__main__":
+    PROMISED.write_text("\n".join(sorted(promised() | set(public_now()))) + "\n", encoding="utf-8")
