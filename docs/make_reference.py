@@ -20,7 +20,12 @@ from searchyard.engine.run import SharedRun
 from searchyard.registry import HOOKS, installed
 
 NOTICE = "Generated from the code by `make docs`."
-PUBLIC_MODULES = {"sy": sy, "sy.analysis": sy.analysis, "sy.bits": sy.bits, "searchyard.testing": testing}
+PUBLIC_MODULES = {
+    "sy": sy,
+    "sy.analysis": sy.analysis,
+    "sy.bits": sy.bits,
+    "searchyard.testing": testing,
+}
 CONTAINERS = (containers.Index, containers.Queue, containers.Tree)
 
 
@@ -31,19 +36,25 @@ def components() -> Iterator[str]:
         yield f"## {role.title()}s"
         if role == "heuristic":
             yield "Each also takes `scale`, a number ≥ 0 that multiplies every estimate."
-        built_in = [c for c in classes if registry.distributions[registry.providers[c]] == "searchyard"]
+        built_in = [
+            c for c in classes if registry.distributions[registry.providers[c]] == "searchyard"
+        ]
         for cls in sorted(built_in, key=lambda cls: (cls.name, describe.scope(cls))):
             shared = sum(other.name == cls.name for other in built_in) > 1
             yield f"### {cls.name}" + (f" ({describe.scope(cls)})" if shared else "")
             yield f"{describe.documentation(cls)}\n\n{' '.join(describe.facts(cls))}"
-            rows = [(f"`{name}`", *rest) for name, *rest in describe.parameters(cls) if name != "scale"]
+            rows = [
+                (f"`{name}`", *rest) for name, *rest in describe.parameters(cls) if name != "scale"
+            ]
             if rows:
                 yield _table(("Parameter", "Type", "Default", "Meaning"), rows)
 
 
 def _table(header: tuple[str, ...], rows: list[Any]) -> str:
     lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines)
+    return "\n".join(
+        f"| {' | '.join(cell.replace('|', '&#124;') for cell in line)} |" for line in lines
+    )
 
 
 def leaf_commands(group: Any = None, path: str = "searchyard") -> Iterator[tuple[str, Any]]:
@@ -62,7 +73,11 @@ def commands() -> Iterator[str]:
         for parameter in command.params:
             value = parameter.metavar or ""
             option = parameter.param_type_name == "option"
-            written = f"{', '.join(parameter.opts)} {value}" if option else value or parameter.name.upper()
+            written = (
+                f"{', '.join(parameter.opts)} {value}"
+                if option
+                else value or parameter.name.upper()
+            )
             rows.append((f"`{written.strip()}`", parameter.help or ""))
         yield _table(("Argument", "Meaning"), rows)
 
@@ -98,7 +113,11 @@ def public_objects() -> Iterator[tuple[str, Any]]:
 
 
 def heading(name: str, value: Any) -> str:
-    made_by_users = issubclass(value, tuple) or hasattr(value, "__dataclass_fields__") if isinstance(value, type) else False
+    made_by_users = (
+        issubclass(value, tuple) or hasattr(value, "__dataclass_fields__")
+        if isinstance(value, type)
+        else False
+    )
     called = inspect.isfunction(value) or made_by_users or value is sy.ParameterError
     return name + (signature(value) if called else "")
 
@@ -106,7 +125,10 @@ def heading(name: str, value: Any) -> str:
 def api() -> Iterator[str]:
     yield f"# Python API\n\n{NOTICE} With `import searchyard as sy`; nothing else is public."
     yield "## Hooks\n\nMark each with `@sy.hookimpl`. The entry-point group is `searchyard`."
-    yield "\n".join(_item(name + signature(getattr(hooks, name)), getattr(hooks, name).__doc__) for name in HOOKS)
+    yield "\n".join(
+        _item(name + signature(getattr(hooks, name)), getattr(hooks, name).__doc__)
+        for name in HOOKS
+    )
     objects = [(name, value) for name, value in public_objects() if value is not sy.hookimpl]
     yield "## Functions"
     yield "\n".join(_item(heading(n, v), v.__doc__) for n, v in objects if not isinstance(v, type))
@@ -124,7 +146,10 @@ def _item(name: str, text: str | None) -> str:
 
 def pages() -> dict[Path, str]:
     folder = Path(__file__).parent
-    return {folder / f"{page.__name__}.md": "\n\n".join(page()) + "\n" for page in (components, commands, api)}
+    return {
+        folder / f"{page.__name__}.md": "\n\n".join(page()) + "\n"
+        for page in (components, commands, api)
+    }
 
 
 if __name__ == "__main__":

@@ -12,7 +12,9 @@ BOARD = "14 13 15 7 11 12 9 5 6 0 2 1 4 8 10 3"
 
 def _spec(expansions: int, repeats: int) -> dict[str, Any]:
     return {
-        "problems": [{"use": "sliding-puzzle", "start": BOARD, "goal": " ".join(map(str, range(16)))}],
+        "problems": [
+            {"use": "sliding-puzzle", "start": BOARD, "goal": " ".join(map(str, range(16)))}
+        ],
         "searchers": ["idastar"],
         "heuristics": ["misplaced-tiles"],
         "limits": {"expansions": expansions},

@@ -21,7 +21,9 @@ def measure(quick: bool) -> Iterator[Figure]:
     typical, hardest = "start=724506831", "start=867254301"
     yield against("`searchyard --help`", ["--help"], "pandas")
     for name, start in (("a 20-move", typical), ("a 31-move", hardest)):
-        yield against(f"`solve` of {name} 8-puzzle", ["solve", "sliding-puzzle", start], "pandas, numba")
+        yield against(
+            f"`solve` of {name} 8-puzzle", ["solve", "sliding-puzzle", start], "pandas, numba"
+        )
     firsts = {"solve": ["solve", "sliding-puzzle", typical], "play": ["play", "tic-tac-toe"]}
     for name, arguments in firsts.items():
         with tempfile.TemporaryDirectory() as empty:

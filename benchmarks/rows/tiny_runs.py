@@ -38,11 +38,17 @@ def measure(quick: bool) -> Iterator[Figure]:
     _batch(10)
     small, large = _batch(few), _batch(many)
     for size, usage in ((few, small), (many, large)):
-        yield Figure(f"Tiny runs a second, in a batch of {size:,}", [size / usage["`run`"].seconds], "")
+        yield Figure(
+            f"Tiny runs a second, in a batch of {size:,}", [size / usage["`run`"].seconds], ""
+        )
     for step, (seconds, memory) in large.items():
         before = small[step]
-        detail = f"{before.seconds:.3g} to {seconds:.3g} s; {before.memory >> 20} to {memory >> 20} MiB"
-        yield Figure(f"{step}: time for ten times the rows", [seconds / before.seconds], detail=detail)
+        detail = (
+            f"{before.seconds:.3g} to {seconds:.3g} s; {before.memory >> 20} to {memory >> 20} MiB"
+        )
+        yield Figure(
+            f"{step}: time for ten times the rows", [seconds / before.seconds], detail=detail
+        )
     yield race(
         "Tiny runs a second, against `benchopt`",
         lambda: Sample(_batch(few)["`run`"].seconds / few),

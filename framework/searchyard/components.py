@@ -129,7 +129,7 @@ class Searcher(Method):
     """
 
     counts_nodes: ClassVar[bool] = True
-    """False leaves `expanded` and `generated` missing."""
+    """False leaves `expanded` and `generated` missing, and lifts the limit on expansions."""
 
     if TYPE_CHECKING:
         search: Callable[..., Any]

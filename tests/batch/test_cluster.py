@@ -12,10 +12,10 @@ from pathlib import Path
 import pandas as pd
 import psutil
 import pytest
-from support import COMMAND, searchyard, wait_until, write
 
 import searchyard as sy
 import searchyard_plugins
+from support import COMMAND, searchyard, wait_until, write
 
 distributed = pytest.importorskip("distributed")
 
@@ -79,7 +79,10 @@ def test_rows_equal_local_ones_without_a_shared_file_system(spec, client, addres
 
     varying = ["seconds", "cpu_seconds", "setup_seconds", "peak_memory", "output"]
     with worker(address, tmp_path.parent):
-        for each, statuses in ((roads, ["solved"]), (whole, ["error", "error", "timeout", "solved"])):
+        for each, statuses in (
+            (roads, ["solved"]),
+            (whole, ["error", "error", "timeout", "solved"]),
+        ):
             local = sy.run(each)
             client.wait_for_workers(1)
             remote = sy.run(each, scheduler=HidesFiles())

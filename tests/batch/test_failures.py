@@ -1,10 +1,10 @@
 """Limits and failures, in real worker processes."""
 
 import pandas as pd
-from support import searchyard
 
 import searchyard as sy
 from searchyard.execute import machine
+from support import searchyard
 
 
 def by_id(runs):
@@ -16,7 +16,18 @@ def troubles(*names):
 
 
 def test_each_failure_is_one_row_with_its_cause_and_the_rest_complete(spec, tmp_path):
-    names = ("raises", "a", "exits", "b", "hard-exit", "segfault", "c", "killed", "cheats", "prints")
+    names = (
+        "raises",
+        "a",
+        "exits",
+        "b",
+        "hard-exit",
+        "segfault",
+        "c",
+        "killed",
+        "cheats",
+        "prints",
+    )
     done = searchyard("run", spec(troubles(*names)), "--out", tmp_path / "out")
     assert done.returncode == 1
     assert "about to fail" not in done.stdout + done.stderr

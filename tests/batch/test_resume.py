@@ -5,9 +5,9 @@ import subprocess
 import sys
 
 import pytest
-from support import searchyard, write
 
 import searchyard as sy
+from support import searchyard, write
 
 PLUGIN = """
     import searchyard as sy

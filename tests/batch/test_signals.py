@@ -7,9 +7,9 @@ import subprocess
 
 import psutil
 import pytest
-from support import COMMAND, searchyard, wait_until
 
 import searchyard as sy
+from support import COMMAND, searchyard, wait_until
 
 
 def alive(pid):

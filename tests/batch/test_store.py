@@ -8,9 +8,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
-from support import searchyard
 
 import searchyard as sy
+from support import searchyard
 
 FORMAT_1 = Path(__file__).with_name("format-1")
 
@@ -89,6 +89,9 @@ def test_exports_hold_the_same_rows(store, tmp_path):
     parquet = pd.read_parquet(tmp_path / "runs.parquet")
     pd.testing.assert_series_equal(parquet["expanded"], runs["expanded"])
     assert json.loads(parquet["solution"][3]) == runs["solution"][3]
-    assert (parquet["config"][0], pd.read_csv(tmp_path / "runs.csv")["config"][0]) == ("=1+1", "'=1+1")
+    assert (parquet["config"][0], pd.read_csv(tmp_path / "runs.csv")["config"][0]) == (
+        "=1+1",
+        "'=1+1",
+    )
     refused = searchyard("export", store, tmp_path / "runs.xlsx")
     assert (refused.returncode, ".parquet" in refused.stderr) == (2, True)

@@ -9,12 +9,12 @@ from pathlib import Path
 import jsonschema
 import pytest
 import yaml
-from support import searchyard, write
 
 import searchyard as sy
 from searchyard.columns import COLUMNS
 from searchyard.plan.planner import make_plan
 from searchyard.spec.reader import bundled
+from support import searchyard, write
 
 SPIRAL = ("start=2 8 3 / 1 6 4 / 7 _ 5", "goal=1 2 3 / 8 _ 4 / 7 6 5")
 
@@ -44,7 +44,13 @@ def test_solve_draws_the_boards_and_gives_json():
 
 
 def test_solve_traces_a_search_and_draws_a_grid(tmp_path):
-    tree = ("game-tree", "tree=[[[4,8,6],[1,9]], [[5,8],[2,7]]]", "root=min", "--searcher", "alpha-beta")
+    tree = (
+        "game-tree",
+        "tree=[[[4,8,6],[1,9]], [[5,8],[2,7]]]",
+        "root=min",
+        "--searcher",
+        "alpha-beta",
+    )
     traced = searchyard("solve", *tree, "--trace", "--trace-to", tmp_path / "tree.svg").stdout
     assert "α cut" in traced and "β cut" in traced
     assert "<svg" in (tmp_path / "tree.svg").read_text()
@@ -105,7 +111,9 @@ def test_the_schema_accepts_every_bundled_spec_and_refuses_slips():
     for path in bundled().values():
         validator.validate(yaml.safe_load(path.read_text()))
     for slip in ({"wieght": 2}, {"weight": [1, 2]}, {"weight": "heavy"}):
-        assert not validator.is_valid({"problems": ["grid"], "searchers": [{"use": "astar", **slip}]})
+        assert not validator.is_valid(
+            {"problems": ["grid"], "searchers": [{"use": "astar", **slip}]}
+        )
 
 
 @pytest.mark.parametrize("name", bundled())
@@ -129,4 +137,6 @@ def test_a_tournament_plays_both_sides_and_resumes(tmp_path):
     assert set(zip(runs["config"], runs["opponent"], strict=True)) == {("alpha-beta", "random")}
     assert "loss" not in set(runs["outcome"])
     more = write(tmp_path / "a.yaml", text % "random, {use: minimax, depth: 1}, alpha-beta")
-    assert "4 already stored, 8 to run" in searchyard("plan", more, "--out", tmp_path / "out").stdout
+    assert (
+        "4 already stored, 8 to run" in searchyard("plan", more, "--out", tmp_path / "out").stdout
+    )

@@ -9,9 +9,9 @@ import venv
 from pathlib import Path
 
 import pytest
-from support import searchyard, write
 
 import searchyard as sy
+from support import searchyard, write
 
 CLASH = """
     import searchyard as sy
@@ -54,9 +54,14 @@ def test_a_broken_installed_plugin_is_a_warning_and_its_cause_is_given(tmp_path)
 
 def test_two_providers_of_a_name_are_named_and_can_be_chosen(tmp_path):
     plugin = write(tmp_path / "mine.py", CLASH)
-    with pytest.raises(sy.SearchyardError, match=r"`use: puzzles:manhattan` or `use: mine:manhattan`"):
+    with pytest.raises(
+        sy.SearchyardError, match=r"`use: puzzles:manhattan` or `use: mine:manhattan`"
+    ):
         sy.run(spec_with("manhattan", plugin))
-    runs = sy.run(spec_with("mine:manhattan", plugin) | {"heuristics": ["mine:manhattan", "puzzles:manhattan"]})
+    runs = sy.run(
+        spec_with("mine:manhattan", plugin)
+        | {"heuristics": ["mine:manhattan", "puzzles:manhattan"]}
+    )
     assert list(runs["metric.initial_h"]) == [77, 1]
 
 
@@ -106,7 +111,9 @@ def test_a_new_plugin_installs_runs_and_passes_its_tests(tmp_path):
     venv.create(environment)
     (packages,) = environment.glob("lib/python*/site-packages")
     borrowed = [*sys.path, *site.getsitepackages()]
-    (packages / "borrowed.pth").write_text("\n".join(p for p in borrowed if Path(p, "").is_dir() and p))
+    (packages / "borrowed.pth").write_text(
+        "\n".join(p for p in borrowed if Path(p, "").is_dir() and p)
+    )
 
     def python(*arguments):
         command = [environment / "bin" / "python", "-m", *arguments]

@@ -64,7 +64,7 @@ def uses_generator(self, state, action):
 
 
 def builds_tuple(self, state, action):
-    return tuple([state, action])[0]  # here  # noqa: C409
+    return tuple([state, action])[0]  # here  # noqa: C409, RUF015
 
 
 def recurses(self, state, action):
@@ -113,7 +113,9 @@ def problem_with(result):
     return sy.compilable(type("Broken", (Line,), {"result": result}))()
 
 
-@pytest.mark.parametrize(("result", "culprit", "advice"), CASES, ids=lambda c: getattr(c, "__name__", ""))
+@pytest.mark.parametrize(
+    ("result", "culprit", "advice"), CASES, ids=lambda c: getattr(c, "__name__", "")
+)
 def test_the_message_names_the_line_and_the_fix(result, culprit, advice):
     lines = Path(__file__).read_text().splitlines()
     start = culprit.__code__.co_firstlineno

@@ -1,5 +1,6 @@
 """What plugin code may contain means the same on both engines, and is cached safely."""
 
+import random
 import subprocess
 import sys
 from array import array
@@ -8,11 +9,11 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import write
 
 import searchyard as sy
 from searchyard import bits
 from searchyard.engine import cache
+from support import write
 
 words = st.integers(-(2**63), 2**63 - 1)
 
@@ -64,10 +65,35 @@ class Reader(sy.PathSearcher):
 
 def test_attributes_and_calls_mean_the_same(engine):
     row = sy.solve(Everything([[5, 6, 7], [], [9]]), Reader(), engine=engine, seed=4)
-    found = [row[f"metric.{name}"] for name in ("lengths", "last", "narrow", "mixed", "calls", "none")]
+    found = [
+        row[f"metric.{name}"] for name in ("lengths", "last", "narrow", "mixed", "calls", "none")
+    ]
     assert found == [[3, 0, 1], 23, 395, 8.5, 8, True]
     other = sy.solve(Everything([[1]]), Reader(), engine="python", seed=4)
     assert row["metric.chance"] == other["metric.chance"]
+
+
+def library_draws(run):
+    return random.random(), np.random.random()
+
+
+def test_library_generators_follow_their_seeds_in_compiled_code():
+    def drawn(call):
+        random.seed(5)
+        np.random.seed(6)
+        return call(library_draws)
+
+    assert drawn(sy.accelerate) == drawn(lambda function: function(None))
+
+
+def counts_past_the_end(start, run):
+    step = 7046029254386353131
+    once = bits.wrap(start + step)
+    return once, bits.wrap(once + step), bits.wrap(once + step) > once
+
+
+def test_sums_wrap():
+    assert sy.accelerate(counts_past_the_end, 4) == counts_past_the_end(4, None)
 
 
 def test_a_long_list_that_is_edited_is_packed_again():
@@ -87,7 +113,11 @@ def test_bits_agree_with_numpy_and_across_engines(a, b, places):
     plain = arithmetic(a, b, places, None)
     assert sy.accelerate(arithmetic, a, b, places) == plain
     unsigned = np.array([a, b]).view(np.uint64)
-    oracle = [unsigned[:1] << np.uint64(places), unsigned[:1] >> np.uint64(places), unsigned[:1] * unsigned[1:]]
+    oracle = [
+        unsigned[:1] << np.uint64(places),
+        unsigned[:1] >> np.uint64(places),
+        unsigned[:1] * unsigned[1:],
+    ]
     assert list(plain[:3]) == [int(each.view(np.int64)[0]) for each in oracle]
     assert plain[3] == np.bitwise_count(unsigned[0])
 
@@ -125,7 +155,9 @@ def test_compiled_code_is_cached_but_never_stale_or_trusted_when_damaged(tmp_pat
     assert level_and_compiled(1) == ["1", "True"]
 
 
-@pytest.mark.parametrize("harm", [lambda data: data[:-1], lambda data: data[:-1] + b"!", lambda _: b""])
+@pytest.mark.parametrize(
+    "harm", [lambda data: data[:-1], lambda data: data[:-1] + b"!", lambda _: b""]
+)
 def test_a_damaged_table_is_built_again(tmp_path, monkeypatch, harm):
     monkeypatch.setenv("SEARCHYARD_CACHE", str(tmp_path))
     assert cache.fetch("table", lambda: b"first") == b"first"

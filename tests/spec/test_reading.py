@@ -84,7 +84,7 @@ def test_payoffs_are_exact_and_names_stay_text(plan):
     """
     made = plan(text)
     game = made.runs[0].instance.recipe.build()
-    assert [game.payoffs((0, n))[0] for n in (0, 1)] == [Fraction(1, 3), Fraction(1, 10)]
+    assert [game.payoff((0, n))[0] for n in (0, 1)] == [Fraction(1, 3), Fraction(1, 10)]
     assert [list(names) for names in game.strategies] == [["no"], ["on", "010"]]
     assert sy.run(made.spec.origin)["solution"][1] == ["on", "1:2", "010", "null"]
 
@@ -140,9 +140,18 @@ def test_every_mistake_is_reported_at_once(mistakes):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
-        (f"{PUZZLE}seed: 1\nsearchers: [bfs]\nseed: 2", "4:1: 'seed' is given twice, on lines 2 and 4"),
-        ("problems:\n- use: grid\n  map:\n  - #..\n  - ...\nsearchers: [bfs]", 'Quote it if it is text: - "#.."'),
-        ("problems:\n- use: grid\n  map:\n  - @..\nsearchers: [bfs]", '4:5: YAML does not let a value start with @. Quote it: "@.."'),
+        (
+            f"{PUZZLE}seed: 1\nsearchers: [bfs]\nseed: 2",
+            "4:1: 'seed' is given twice, on lines 2 and 4",
+        ),
+        (
+            "problems:\n- use: grid\n  map:\n  - #..\n  - ...\nsearchers: [bfs]",
+            'Quote it if it is text: - "#.."',
+        ),
+        (
+            "problems:\n- use: grid\n  map:\n  - @..\nsearchers: [bfs]",
+            '4:5: YAML does not let a value start with @. Quote it: "@.."',
+        ),
         ("problems:\n\t- bash\n", "2:1: YAML does not allow tabs"),
         (f"{PUZZLE}searchers: [bfs]\nseed: !!python/object/apply:os.getpid []", "YAML tags"),
         (f"{PUZZLE}searchers: [bfs, minimax]", "minimax fits nothing"),
@@ -154,10 +163,22 @@ def test_every_mistake_is_reported_at_once(mistakes):
         (f"{PUZZLE}searchers: [bfs, dfs]\ntournament: {{}}", "needs a game"),
         (f"{PUZZLE}searchers: [bfs]\nname: ../up", "no slashes"),
         (f"{PUZZLE}searchers: [bfs]\nplugins: [absent.py]", "there is no file"),
-        ("problems: [{use: sliding-puzzle, file: $UNSET_HERE/a}]\nsearchers: [bfs]", "UNSET_HERE is not set"),
-        ("problems: [{use: bash, m: 2, instances: [{n: 1}], select: [2]}]\nsearchers: [minimax]", "no instance '2'"),
-        ("problems: [{use: bash, m: 2, sweep: {n: {from: 5, to: 1}}}]\nsearchers: [minimax]", "never leads"),
-        ("problems: [{use: bash, n: 1e30, m: 2}]\nsearchers: [minimax]\nengine: compiled", "Cannot compile"),
+        (
+            "problems: [{use: sliding-puzzle, file: $UNSET_HERE/a}]\nsearchers: [bfs]",
+            "UNSET_HERE is not set",
+        ),
+        (
+            "problems: [{use: bash, m: 2, instances: [{n: 1}], select: [2]}]\nsearchers: [minimax]",
+            "no instance '2'",
+        ),
+        (
+            "problems: [{use: bash, m: 2, sweep: {n: {from: 5, to: 1}}}]\nsearchers: [minimax]",
+            "never leads",
+        ),
+        (
+            "problems: [{use: bash, n: 1e30, m: 2}]\nsearchers: [minimax]\nengine: compiled",
+            "Cannot compile",
+        ),
         ("", "A spec is a mapping"),
         ("problems: [a\nsearchers: b: c", "not valid YAML"),
         ("a: \x07", "control character"),
@@ -223,7 +244,9 @@ def test_searchers_meet_the_heuristics_that_fit(plan):
 def test_random_instances_depend_on_the_seed_alone(plan):
     def boards(seed, count, searchers):
         entry = f"{{use: sliding-puzzle, random: {{count: {count}}}}}"
-        return columns(plan(f"seed: {seed}\nproblems: [{entry}]\nsearchers: {searchers}"), "problem.start")
+        return columns(
+            plan(f"seed: {seed}\nproblems: [{entry}]\nsearchers: {searchers}"), "problem.start"
+        )
 
     assert boards(1, 3, "[bfs]") == boards(1, 5, "[dfs, astar]")[:6:2]
     assert set(boards(1, 3, "[bfs]")).isdisjoint(boards(2, 3, "[bfs]"))
@@ -274,7 +297,10 @@ SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
         ("a: &a [*a]", "No anchor"),
         (f"problems: [{SWEEP}]\nsearchers: [minimax]", "1,000,000,000,000 runs"),
         (f"{PUZZLE}searchers: [bfs]\nrepeats: 1e12", "limit of 2,000,000 runs"),
-        (f"{PUZZLE}searchers: [{{use: astar, sweep: {{weight: {{from: 0, to: 1, step: 1e-12}}}}}}]", "runs"),
+        (
+            f"{PUZZLE}searchers: [{{use: astar, sweep: {{weight: {{from: 0, to: 1, step: 1e-12}}}}}}]",
+            "runs",
+        ),
         ("problems: [{use: sliding-puzzle, random: {count: 1e12}}]\nsearchers: [bfs]", "runs"),
     ],
     ids=range(8),

@@ -1,6 +1,6 @@
 """The command line. Each command is a module that imports its work only when it runs."""
 
-import importlib.util
+import importlib
 import os
 import sys
 import warnings
@@ -50,14 +50,15 @@ def make_app() -> typer.Typer:
         """Run experiments on search and games. Try: searchyard run eight-puzzle"""
 
     for name, module in COMMANDS.items():
-        if importlib.util.find_spec(f"{__name__}.{module}"):  # TEMPORARY
-            app.command(name)(importlib.import_module(f"{__name__}.{module}").command)
+        app.command(name)(importlib.import_module(f"{__name__}.{module}").command)
     app.add_typer(new.app, name="new")
     return app
 
 
 def main() -> None:
     warnings.formatwarning = lambda message, *_, **__: f"Warning: {message}\n"
+    # Theorems answer for integers of any size.
+    sys.set_int_max_str_digits(0)
     for stream in (sys.stdout, sys.stderr):
         if hasattr(stream, "reconfigure"):
             stream.reconfigure(errors="replace")

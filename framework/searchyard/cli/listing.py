@@ -18,7 +18,7 @@ def command(
         str | None,
         typer.Argument(
             metavar="[NAME]",
-            help="A component, to see its parameters, claims and an example; or a bundled experiment, to see its spec.",
+            help="A component to describe, or a bundled experiment to print.",
             autocompletion=options.names_of("problem", "searcher", "heuristic"),
         ),
     ] = None,

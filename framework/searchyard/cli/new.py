@@ -14,11 +14,15 @@ from searchyard.errors import SearchyardError
 
 TEMPLATES = Path(__file__).parents[1] / "templates"
 
-app = typer.Typer(no_args_is_help=True, rich_markup_mode=None, help="Start an experiment or a plugin.")
+app = typer.Typer(
+    no_args_is_help=True, rich_markup_mode=None, help="Start an experiment or a plugin."
+)
 
 
 @app.command()
-def experiment(file: Annotated[Path, typer.Argument(metavar="FILE", help="The spec to write.")]) -> None:
+def experiment(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="The spec to write.")],
+) -> None:
     """Write a commented spec that runs."""
     file = file if file.suffix else file.with_suffix(".yaml")
     words = {"file": shlex.quote(" ".join(str(file).split())), "name": " ".join(file.stem.split())}
@@ -27,7 +31,11 @@ def experiment(file: Annotated[Path, typer.Argument(metavar="FILE", help="The sp
 
 
 @app.command()
-def plugin(directory: Annotated[Path, typer.Argument(metavar="DIR", help="Its last part names the plugin.")]) -> None:
+def plugin(
+    directory: Annotated[
+        Path, typer.Argument(metavar="DIR", help="Its last part names the plugin.")
+    ],
+) -> None:
     """Write an installable plugin with a problem, a heuristic, a searcher and tests."""
     name = re.sub(r"[^a-z0-9]+", "-", directory.resolve().name.lower()).strip("-")
     package = name.replace("-", "_")
@@ -41,7 +49,9 @@ def plugin(directory: Annotated[Path, typer.Argument(metavar="DIR", help="Its la
         relative = str(template.relative_to(TEMPLATES / "plugin").with_suffix(""))
         files[directory / relative.replace("PACKAGE", package)] = template
     _write(files, {"name": name, "package": package})
-    print(f"Wrote the plugin {name}. Its README.md says how to install and run it.", file=sys.stderr)
+    print(
+        f"Wrote the plugin {name}. Its README.md says how to install and run it.", file=sys.stderr
+    )
 
 
 def _is_taken(package: str) -> bool:
@@ -53,7 +63,9 @@ def _is_taken(package: str) -> bool:
 
 def _write(files: dict[Path, Path], words: dict[str, str]) -> None:
     if taken := next((path for path in files if path.exists()), None):
-        raise SearchyardError(f"{taken} exists already, so nothing was written. Choose another name.")
+        raise SearchyardError(
+            f"{taken} exists already, so nothing was written. Choose another name."
+        )
     for path, template in files.items():
         try:
             path.parent.mkdir(parents=True, exist_ok=True)

@@ -54,5 +54,7 @@ def command(
         raise typer.BadParameter("the file's name must end in .svg.", param_hint="--trace-to")
     if (trace or trace_to) and engine == "compiled":
         raise typer.BadParameter("only the python engine traces.", param_hint="--engine")
-    plan = plan_words(registry, problem, words, searcher, heuristic, engine or "auto", seed)
-    raise typer.Exit(0 if solve_all(plan, Wishes(as_json, trace, trace_to, write)) else 1)
+    wishes = Wishes(as_json, trace, trace_to, write)
+    choices = (searcher, heuristic, engine or "auto", seed)
+    plan = plan_words(registry, problem, words, *choices, searching=wishes.traced)
+    raise typer.Exit(0 if solve_all(plan, wishes) else 1)

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from searchyard.analysis import summarize
+from searchyard.analysis import elo, summarize
 from searchyard.cli.tables import print_table
 from searchyard.display import counted
 
@@ -14,12 +14,18 @@ _COUNTS = ("unsolvable", "incomplete", "timeout", "out-of-memory", "node-limit",
 
 
 def print_summary(runs: pd.DataFrame) -> None:
+    if "opponent" in runs and runs["outcome"].notna().any():
+        _print(elo(runs), "games")
+        print("\n`low` and `high` bound each Elo rating's 95% interval.\n")
     table = summarize(runs).drop(columns="coverage").dropna(axis="columns", how="all")
     unused = [name for name in (*_COUNTS, "disputed") if name in table and not table[name].any()]
-    table = table.drop(columns=unused)
-    rows = [[_cell(value) for value in row] for row in table.itertuples(index=False)]
-    print_table(list(table.columns), rows, numeric_from=list(table.columns).index("runs"))
+    _print(table.drop(columns=unused), "runs")
     print("\nNodes and seconds are geometric means over the `common` instances, which all solved.")
+
+
+def _print(table: pd.DataFrame, first_number: str) -> None:
+    rows = [[_cell(value) for value in row] for row in table.itertuples(index=False)]
+    print_table(list(table.columns), rows, numeric_from=list(table.columns).index(first_number))
 
 
 def _cell(value: Any) -> str:
@@ -27,7 +33,7 @@ def _cell(value: Any) -> str:
         return "-"
     if isinstance(value, str):
         return value
-    return f"{value:,.0f}" if value >= 100 or value == int(value) else f"{value:.3g}"
+    return f"{value:,.0f}" if abs(value) >= 100 or value == int(value) else f"{value:.3g}"
 
 
 def print_troubles(runs: pd.DataFrame) -> bool:

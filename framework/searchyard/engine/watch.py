@@ -85,6 +85,7 @@ class Watch:
         page = self.page
         page.phase = Phase.IDLE
         page.expanded = page.generated = 0
+        page.counts_nodes = True
         page.seconds = page.setup_seconds = 0.0
         page.deadline = math.inf
         page.memory_ceiling = UNLIMITED
@@ -131,7 +132,7 @@ class Watch:
             self._stride = int(self._stride * CHECK_EVERY / (now - self._last_check)) + 1
             self.hold(self.gauge.read() - page.memory_floor - self.tables)
         self._last_check = now
-        if not searching:
+        if not (searching and page.counts_nodes):
             return expanded + self._stride
         allowed = self.limits.expansions - self.expanded_before
         if expanded >= allowed:

@@ -105,7 +105,11 @@ class Attempt:
         if pairing.side:
             players.reverse()
         rng = Random(pairing.opening_seed)
-        return problem.kind.match(problem, players, pairing.side, pairing.plies, rng)
+        try:
+            return problem.kind.match(problem, players, pairing.side, pairing.plies, rng)
+        finally:
+            # They would describe the last move alone.
+            self.run._metrics.clear()
 
     def _prepare(self, problem: Problem, contestants: Sequence[Contestant]) -> None:
         for searcher, heuristic in contestants:
@@ -132,7 +136,7 @@ class Attempt:
             self.outcome["note"] = f"Using the python engine: {error}"
             call = bind(type(searcher).search, arguments, "python")
         self.counts_nodes |= searcher.counts_nodes and run is self.run
-        self.watch.page.counts_nodes = self.counts_nodes
+        self.watch.page.counts_nodes = searcher.counts_nodes
         run._begin()
         self.watch.enter(Phase.SEARCH)
         try:

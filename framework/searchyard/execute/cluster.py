@@ -128,7 +128,7 @@ class Cluster:
         self._tasks[task] = batch
 
     def _collect(self, task: Any) -> list[Finished]:
-        """A task's outcomes; none where its worker was lost or refused, so that it is done again."""
+        """A task's outcomes; none if its worker was lost or refused, so that it is done again."""
         import distributed
 
         try:

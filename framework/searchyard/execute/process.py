@@ -22,7 +22,7 @@ from searchyard.execute.output import take_output
 from searchyard.execute.protocol import Environment, Job
 
 # Counts must not depend on the order of a set, nor timings on a library's threads.
-PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1"} | dict.fromkeys(
+PINNED = {"PYTHONHASHSEED": "0", "PYTHONUTF8": "1", "PYTHONINTMAXSTRDIGITS": "0"} | dict.fromkeys(
     ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "NUMBA_NUM_THREADS"), "1"
 )
 _START = (
@@ -41,7 +41,7 @@ class WorkerProcess:
         self.deadline = 0.0
         self._unread = b""
         self._closing = contextlib.ExitStack()
-        self.output = self._closing.enter_context(tempfile.TemporaryFile()).fileno()
+        self.output = self._closing.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115
         fcntl.fcntl(self.output, fcntl.F_SETFL, os.O_APPEND)
         self.channel, theirs = socket.socketpair()
         self._closing.enter_context(self.channel)

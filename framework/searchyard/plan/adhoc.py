@@ -26,15 +26,18 @@ def plan_words(
     heuristic: str | None = None,
     engine: str = "auto",
     seed: int = 0,
+    searching: bool = False,
 ) -> Plan:
     """`KEY=VALUE` sets a parameter of the problem or else of the searcher.
 
-    `searcher.KEY` and `heuristic.KEY` say which. What is not named is chosen by `preference`.
+    `searcher.KEY` and `heuristic.KEY` say which. What is not named is chosen by `preference`,
+    and with `searching` only among searchers that have nodes to show.
     """
     mistakes = Mistakes()
     resolver = Resolver(registry, Path.cwd(), mistakes)
     cls = registry.only(registry.find("problem", problem))
     searchers = _preferred(registry, "searcher", cls)
+    searchers = [each for each in searchers if each.counts_nodes or not searching]
     named = _entry(searcher, "searcher", mistakes) if searcher else None
     if named:
         searchers = [c for c in resolver.candidates("searcher", named) if fits(c, cls)]

@@ -95,10 +95,12 @@ class Suite:
         if from_file and drawn:
             self.mistakes.add(settings["random"].key_place, "Give `file` or `random`, not both.")
             return
+        found: Iterator[tuple[str, Instance]]
         if from_file:
             extra["file"] = file = given.pop("file")
             place = settings["file"].place
-            found = self._from_file(file, given, settings, place)
+            read = self._from_file(file, given, settings, place)
+            found = (pair for pair in read if self._wanted(pair[0] or row_id or prefix or "1"))
         elif drawn:
             place = settings["random"].key_place
             found = self._drawn(options, given, settings, place)
@@ -132,9 +134,7 @@ class Suite:
         if read == []:
             self.mistakes.add(place, f"{file} holds no instances.")
         for number, instance in enumerate(read or (), 1):
-            name = str(number if instance.id is None else instance.id)
-            if self._wanted(name):
-                yield name, instance
+            yield str(number if instance.id is None else instance.id), instance
 
     def _random_options(self, node: Node) -> dict[str, Any] | None:
         if not node.is_mapping:

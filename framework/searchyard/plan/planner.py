@@ -320,7 +320,8 @@ class _Planner:
             seen: set[str] = set()
             for config in filter(None, configs):
                 if config.label in seen:
-                    message = f"Two configurations are called '{config.label}'. Remove one, or give it a `label`."
+                    message = f"Two configurations are called '{config.label}'. "
+                    message += "Remove one, or give it a `label`."
                     self.mistakes.add(config.searcher.entry.place, message)
                 seen.add(config.label)
         labels = [config.label for config in self.used]

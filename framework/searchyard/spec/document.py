@@ -11,6 +11,7 @@ from searchyard.spec.nodes import Mistakes, Node, Null, Place, SpecError
 MAX_CHARACTERS = 2_000_000
 MAX_NESTING = 100
 MAX_VALUES = 2_000_000
+TOO_DEEP = f"This is past the nesting limit of {MAX_NESTING}."
 
 _PARSER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 _NULLS = {"", "~", "null", "Null", "NULL"}
@@ -107,7 +108,7 @@ class _Builder:
     def grow(self, size: int, height: int, place: Place) -> None:
         self.values += size
         if len(self.open) + height > MAX_NESTING:
-            raise self.mistakes.stop(place, f"This is past the nesting limit of {MAX_NESTING}.")
+            raise self.mistakes.stop(place, TOO_DEEP)
         if self.values > MAX_VALUES:
             message = (
                 f"With its aliases expanded, the spec is past the limit of {MAX_VALUES:,} values."
@@ -187,6 +188,8 @@ class _Builder:
         place = self.place(mark) if mark else Place(self.source)
         line = self.line(place)
         rest = line[place.column - 1 :].rstrip()
+        if "nesting depth" in str(error.problem):
+            return place, TOO_DEEP
         if "\t" in line[: len(line) - len(line.lstrip())] or rest.startswith("\t"):
             return place, "YAML does not allow tabs for indentation. Use spaces."
         if rest.startswith(("@", "`", "%")):

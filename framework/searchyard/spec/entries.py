@@ -108,7 +108,7 @@ def read_entry(node: Node, role: str, mistakes: Mistakes) -> Entry | None:
         name = name if len(settings) == 1 or name != first else "NAME"
         mistakes.add(
             node.place,
-            f"This entry needs the {role}'s name. Write `use: {name}`, with its parameters below it.",
+            f"This entry needs the {role}'s name. Write `use: {name}`, then its parameters.",
         )
         return None
     entry = Entry(use)

@@ -111,7 +111,8 @@ def _find(source: str) -> Path:
         return found
     nearby = [str(each) for each in path.parent.glob("*.y*ml")]
     raise SpecError(
-        f"'{source}' is neither a file nor a bundled experiment. {suggest(source, [*known, *nearby])}"
+        f"'{source}' is neither a file nor a bundled experiment. "
+        + suggest(source, [*known, *nearby])
     )
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numba
+from numba.core.environment import Environment
 from numba.core.serialize import dumps
 
 from searchyard.engine import watch
@@ -21,7 +22,7 @@ def compile_entry(function: Callable[..., Any], shapes: tuple[Shape, ...], key: 
     """Compile a function of addresses that calls `function` and delivers its answer to the host."""
     readers = [reader(stored) for stored in (*map(type_of, shapes), RUN)]
     scope = {f"read{n}": read for n, read in enumerate(readers)}
-    scope |= {"__name__": __name__, "function": dispatcher(function)}
+    scope |= {"__name__": __package__, "function": dispatcher(function)}
     addresses = ", ".join(f"address{n}" for n in range(len(readers)))
     values = [f"read{n}(address{n})" for n in range(len(readers))]
     # The key in the name keeps the symbols of cached libraries apart.
@@ -44,13 +45,28 @@ def compile_entry(function: Callable[..., Any], shapes: tuple[Shape, ...], key: 
     finally:
         gc.enable()
         watch.current().report(task, 1)
-    return entry.overloads[signature]
+    result = entry.overloads[signature]
+    for environment in result._find_referenced_environments():
+        result.library.codegen.set_env(environment.env_name, environment)
+    return result
 
 
 def serialize(result: Any) -> bytes:
+    module = result.library._final_module
     if result.library.has_dynamic_globals:
         raise CompileError(
             "the code reads a global array of over 1 MB, or a pointer, which cannot be cached. "
             "Keep it as an attribute, set in __init__ or prepare."
         )
-    return dumps(result._reduce())
+    if any(".numba.unresolved" in each.name for each in module.global_variables):
+        raise CompileError("the code calls a recursive function, which numba cannot load again.")
+    *parts, environments = result._reduce()
+    return dumps((*parts, tuple(map(_without_globals, environments))))
+
+
+def _without_globals(environment: Any) -> Any:
+    """Machine code reads only the constants. The globals would import the compiler on loading."""
+    bare = Environment({"__name__": __package__})
+    bare.env_name = environment.env_name
+    bare.consts.extend(environment.consts)
+    return bare

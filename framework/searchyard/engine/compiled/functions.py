@@ -8,11 +8,17 @@ from typing import Any, TypeVar
 import numba
 from numba.extending import overload
 
+from searchyard.engine.compiled.parts import PartCompiler
 from searchyard.fingerprint import is_library, references
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-INLINE = {"forceinline": True, "no_cfunc_wrapper": True, "no_cpython_wrapper": True}
+INLINE: dict[str, Any] = {
+    "forceinline": True,
+    "no_cfunc_wrapper": True,
+    "no_cpython_wrapper": True,
+    "pipeline_class": PartCompiler,
+}
 
 _known: set[Any] = set()
 _outlined: set[Any] = set()
@@ -42,7 +48,7 @@ def dispatcher(function: types.FunctionType) -> Any:
     return numba.njit(function, **_options(function))
 
 
-def _options(function: Any) -> dict[str, bool]:
+def _options(function: Any) -> dict[str, Any]:
     return INLINE | {"forceinline": function not in _outlined}
 
 

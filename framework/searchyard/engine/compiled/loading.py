@@ -7,12 +7,16 @@ method elsewhere changes. This one is keyed on all the code that the call can re
 import functools
 import hashlib
 import pickle
+import random
+import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numba
+import numpy as np
+from numba import _helperlib
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -22,7 +26,14 @@ from searchyard.engine.packing import Shape
 from searchyard.errors import CompileError
 from searchyard.fingerprint import code_digest
 
-_entries: dict[tuple[Any, Shape], CompileResult | CompileError] = {}
+
+class _Entry(NamedTuple):
+    result: CompileResult
+    draws: bool
+    """Whether the code uses `random` or `numpy.random`."""
+
+
+_entries: dict[tuple[Any, Shape], _Entry | CompileError] = {}
 
 
 def entry_point(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> Callable[..., None]:
@@ -36,10 +47,20 @@ def entry_point(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> Call
         _entries[function, shapes] = found
     if isinstance(found, CompileError):
         raise CompileError(*found.args)
-    return found.entry_point
+    if found.draws:
+        _share_generators()
+    return found.result.entry_point
 
 
-def _load(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> CompileResult:
+def _share_generators() -> None:
+    """numba has generators of its own. Give them the seeded states of Python's and numpy's."""
+    *words, position = random.getstate()[1]
+    _helperlib.rnd_set_state(_helperlib.rnd_get_py_state_ptr(), (position, words))
+    state: Any = np.random.get_state()
+    _helperlib.rnd_set_state(_helperlib.rnd_get_np_state_ptr(), (state[2], state[1].tolist()))
+
+
+def _load(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> _Entry:
     key = hashlib.sha256(f"{_toolchain()}{code_digest(function, shapes)}".encode()).hexdigest()[:32]
     fresh: list[CompileResult] = []
 
@@ -51,10 +72,12 @@ def _load(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> CompileRes
 
     stored = cache.fetch(f"code/{key}", make)
     if fresh:
-        return fresh[0]
-    context = cpu_target.target_context
-    rtsys.initialize(context)
-    return CompileResult._rebuild(context, *pickle.loads(stored))
+        result = fresh[0]
+    else:
+        context = cpu_target.target_context
+        rtsys.initialize(context)
+        result = CompileResult._rebuild(context, *pickle.loads(stored))
+    return _Entry(result, draws=re.search(rb"numba_get_(py|np)_random_state", stored) is not None)
 
 
 @functools.cache

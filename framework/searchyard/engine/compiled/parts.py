@@ -1,0 +1,57 @@
+"""Compile a callee only as far as LLVM's input.
+
+numba optimises every function and turns it into machine code, and then does both again inside each
+caller. A search has a hundred callees that are only ever inlined, so once, at the top, is enough.
+"""
+
+from typing import Any
+
+from numba.core.codegen import JITCodeLibrary
+from numba.core.compiler import Compiler
+
+
+class _NeverLoaded:
+    """Stands in for the code generator, which has no symbols of a part to set."""
+
+    def __init__(self, codegen: Any) -> None:
+        self._codegen = codegen
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._codegen, name)
+
+    def set_env(self, name: str, environment: Any) -> None:
+        pass
+
+
+class _Part(JITCodeLibrary):
+    @property
+    def codegen(self) -> Any:
+        return _NeverLoaded(self._codegen)
+
+    def add_ir_module(self, module: Any) -> None:
+        # numba tells LLVM that sums never overflow, which miscompiles those that should wrap.
+        for function in module.functions:
+            for block in function.blocks:
+                for instruction in block.instructions:
+                    if instruction.opname in ("add", "sub", "mul") and "nsw" in instruction.flags:
+                        instruction.flags = []
+        super().add_ir_module(module)
+
+    def _optimize_functions(self, module: Any) -> None:
+        module.data_layout = self._codegen._data_layout
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+    def get_pointer_to_function(self, name: str) -> int:
+        self._ensure_finalized()
+        return 0
+
+
+class PartCompiler(Compiler):
+    def __init__(self, *arguments: Any, **keywords: Any) -> None:
+        super().__init__(*arguments, **keywords)
+        self.state.library = _Part(self.state.targetctx.codegen(), "part")
