@@ -61,8 +61,8 @@ def _promise(entry: Entry | ValueError) -> float:
 
 def _lines(text: str) -> Iterator[_Line]:
     for number, line in enumerate(text.split("\n"), 1):
-        line = line.partition("#")[0]
-        words = re.findall(r"""[^\s,;|/"'\[\]():]+""", line)
+        line = re.sub(r"(^|\s)#.*", "", line)
+        words = [_plain(word) for word in re.findall(r"""[^\s,;|/"'\[\]():]+""", line)]
         tile_like = sum(word.isdecimal() or word in BLANKS for word in words)
         unspaced = [word for word in words if re.fullmatch(r"[\d_]{4,10}", word)]
         if len(words) <= 3 and unspaced:
@@ -71,6 +71,13 @@ def _lines(text: str) -> Iterator[_Line]:
         # Titles and headers have more words than numbers, and no board has.
         elif tile_like * 2 > len(words) or ("/" in line and tile_like > 3):
             yield _Line(number, words, line.count("/") and line.count("/") + 1)
+
+
+def _plain(word: str) -> str:
+    """numpy and spreadsheets write whole numbers as 7.0 or 7.000e+00."""
+    if re.fullmatch(r"\d{1,9}(\.\d*|(\.\d*)?[eE]\+0\d)", word) and float(word).is_integer():
+        return str(int(float(word)))
+    return word
 
 
 def _entry(
@@ -88,9 +95,9 @@ def _entry(
         tiles = read_tiles(words)
     except ValueError as error:
         return ValueError(f"{place}: {error}", 0.5 * _share_of_tiles(words))
-    if has_length and not re.fullmatch(r"\d{1,9}(\.0*)?", line.words[-1]):
+    if has_length and not re.fullmatch(r"\d{1,9}", line.words[-1]):
         return ValueError(f"{place}: '{line.words[-1]}' is not a number of moves.", 0.9)
-    length = int(float(line.words[-1])) if has_length else None
+    length = int(line.words[-1]) if has_length else None
     return Entry(line.number, line.words[0] if has_id else None, tiles, across, length)
 
 

@@ -97,8 +97,8 @@ class SlidingPuzzle(sy.PathProblem):
 
         goal, width, height = _frame(given, "random")
         width = width or height or 3
-        if width * (height or width) < 2:
-            raise sy.ParameterError("width", "a board needs at least two cells.")
+        if not 2 <= width * (height or width) <= 100_000:
+            raise sy.ParameterError("width", "a random board has from 2 to 100,000 cells.")
         goal = goal or (*range(1, width * (height or width)), 0)
         if depth is not None and walk is not None:
             raise sy.ParameterError("walk", "give either depth or walk, not both.")
