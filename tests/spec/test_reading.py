@@ -224,7 +224,7 @@ def test_sweeps_take_products_and_exact_inclusive_ranges(plan):
 
 def test_searchers_meet_the_heuristics_that_fit(plan):
     text = """
-        problems: [{use: sliding-puzzle, start: 123456708}, {use: pancake, start: 2 1 3}, tic-tac-toe]
+        problems: [{use: sliding-puzzle, start: 1203}, {use: pancake, start: 2 1 3}, tic-tac-toe]
         searchers: [bfs, astar, {use: greedy, heuristic: misplaced-tiles, label: own}, minimax]
         heuristics: [manhattan, linear-conflict]
     """
@@ -298,7 +298,7 @@ SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
         (f"problems: [{SWEEP}]\nsearchers: [minimax]", "1,000,000,000,000 runs"),
         (f"{PUZZLE}searchers: [bfs]\nrepeats: 1e12", "limit of 2,000,000 runs"),
         (
-            f"{PUZZLE}searchers: [{{use: astar, sweep: {{weight: {{from: 0, to: 1, step: 1e-12}}}}}}]",
+            f"{PUZZLE}searchers: [{{use: astar, sweep: {{weight: {{from: 0, to: 1e12}}}}}}]",
             "runs",
         ),
         ("problems: [{use: sliding-puzzle, random: {count: 1e12}}]\nsearchers: [bfs]", "runs"),
