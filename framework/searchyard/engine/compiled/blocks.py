@@ -9,6 +9,8 @@ import ctypes
 import mmap
 from collections.abc import Callable
 
+from searchyard.engine.memory import libc
+
 HUGE_PAGE = 2**21
 SPARE_BYTES = 2**24
 
@@ -77,8 +79,10 @@ class Blocks:
     def _account(self, more: int) -> None:
         self._held += more
         self._hold(self._held)
-        if self._held > 2 * SPARE_BYTES:
+        if _spare and self._held > 2 * SPARE_BYTES:
             _spare.clear()
+            if hasattr(libc, "malloc_trim"):
+                libc.malloc_trim(0)
 
     def _keep(self, block: bytearray | mmap.mmap, size: int) -> int:
         address = ctypes.addressof(ctypes.c_char.from_buffer(block))

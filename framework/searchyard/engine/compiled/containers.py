@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from searchyard.engine import bits
@@ -27,7 +28,7 @@ class Vector:
 
     def append(self, item: Any) -> None:
         size = self.size
-        if size == self.items.size:
+        if rarely(size == self.items.size):
             self.grow()
         put(self.items, size, item)
         self.size = size + 1
@@ -72,6 +73,8 @@ class Index:
 
     states: Any
     slots: Any
+    mask: int
+    """The bits of a hashed slot that hold the number."""
     count: int
     """The states should be the integers below this; 0 if they are not."""
     direct: int
@@ -79,13 +82,13 @@ class Index:
     run: Any
 
     def slot_of(self, state: Any, hashed: int) -> int:
-        slots, mask = self.slots, self.slots.size - 1
-        slot, tag = hashed & mask, _tag(hashed, mask)
+        slots, mask = self.slots, self.mask
+        slot, tag = _home(hashed, slots.size), _tag(hashed, mask)
         while True:
             held = get(slots, slot)
             if held == 0 or (held ^ tag <= mask and self[(held & mask) - 1] == state):
                 return slot
-            slot = (slot + 1) & mask
+            slot = slot + 1 if slot + 1 < slots.size else 0
 
     def add(self, state: Any) -> int:
         if not _below(state, self.direct):
@@ -98,49 +101,52 @@ class Index:
         return number - 1
 
     def add_hashed(self, state: Any) -> int:
-        if self.count and not _below(state, self.count):
+        if rarely(self.count > 0 and not _below(state, self.count)):
             # A wrong `state_count` costs speed, and neither safety nor the engines' agreement.
             self.count = 0
             self.rebuild()
-        hashed, mask = bits.hash_of(state), self.slots.size - 1
+        hashed, mask = bits.hash_of(state), self.mask
         slot = self.slot_of(state, hashed)
         number = get(self.slots, slot) & mask
         if number == 0:
             self.states.append(state)
             number = self.states.size
             put(self.slots, slot, _tag(hashed, mask) | number)
-            if number * 5 > mask * 4:
+            if rarely(number * 5 > self.slots.size * 4):
                 self.rebuild()
         return number - 1
 
     @outlined
     def rebuild(self) -> None:
-        states, size = self.states, 256
-        while size * 3 < states.size * 4:
-            size *= 2
-        if size < 2**16:
-            size *= 2
+        states, mask = self.states, 255
+        # Small steps in a large table cost some rehashing, and keep it over half full.
+        size = max(256, states.size * 5 if states.size < 2**17 else states.size * 15 // 8)
+        if size >= 2**32:
+            raise MemoryError
+        while mask < size:
+            mask = mask * 2 + 1
+        self.mask = mask
         # Waiting until now keeps the cost of a short search in proportion to its length.
         self.direct = self.count if self.count <= size * DIRECT_WITHIN else 0
         self.run.release(self.slots)
         self.slots = slots = self.run.zeros(self.direct if self.direct else size, np.uint32(0))
-        mask = size - 1
         for number in range(states.size):
             if self.direct:
                 put(slots, _word(self[number]), number + 1)
                 continue
-            bits.prefetch(slots, bits.hash_of(self[min(number + 16, states.size - 1)]) & mask)
+            soon = self[min(number + 16, states.size - 1)]
+            bits.prefetch(slots, _home(bits.hash_of(soon), size))
             hashed = bits.hash_of(self[number])
-            slot = hashed & mask
+            slot = _home(hashed, size)
             while get(slots, slot):
-                slot = (slot + 1) & mask
+                slot = slot + 1 if slot + 1 < slots.size else 0
             put(slots, slot, _tag(hashed, mask) | (number + 1))
 
     def find(self, state: Any) -> int:
         if self.direct:
             return get(self.slots, _word(state)) - 1 if _below(state, self.direct) else -1
         slot = self.slot_of(state, bits.hash_of(state))
-        return (get(self.slots, slot) & (self.slots.size - 1)) - 1
+        return (get(self.slots, slot) & self.mask) - 1
 
     def __getitem__(self, number: int) -> Any:
         return get(self.states.items, number)
@@ -167,11 +173,11 @@ class Tree:
         count = self.states.states.size
         node = self.states.add(state)
         if node == count:
-            if node == self.links.size:
+            if rarely(node == self.links.size):
                 self.grow()
         elif not is_cheaper(cost, self.cost(node)):
             return -1
-        elif get(self.links, node) & 1:
+        elif rarely(get(self.links, node) & 1 == 1):
             if not self.reopen:
                 return -1
             self.reopened += 1
@@ -208,11 +214,21 @@ class Tree:
     def pop(self) -> int:
         while self.queue.fill(self.links):
             node = self.queue.take()
+            self.anticipate()
             link = get(self.links, node)
             if link & 1 == 0:
                 put(self.links, node, link | 1)
                 return node
         return -1
+
+    def anticipate(self) -> None:
+        """Begin to fetch what the next two expansions will read."""
+        ready, index = self.queue.ready, self.states
+        if ready.size > 1 and index.direct and self.queue.recent_keys.size == 0:
+            later = get(ready.items, ready.size - 2)[3]
+            bits.prefetch(index.states.items, later)
+            bits.prefetch(self.wide, later)
+            bits.prefetch(index.slots, _word(index[get(ready.items, ready.size - 1)[3]]))
 
     def find(self, state: Any) -> int:
         return self.states.find(state)
@@ -240,8 +256,25 @@ def _larger(size: int) -> int:
     return size * 4 if size < 2**12 else size * 2 if size < 2**18 else size + size // 16
 
 
+def _home(hashed: int, size: int) -> int:
+    return bits.shift_right((hashed & 0xFFFFFFFF) * size, 32)
+
+
 def _tag(hashed: int, mask: int) -> int:
     return bits.shift_right(hashed, 32) & ~mask
+
+
+@intrinsic
+def rarely(typing: Any, condition: Any) -> Any:
+    """`condition`, with a hint to keep the code that it guards out of the way."""
+
+    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        bit = values[0].type
+        kind = cgutils.ir.FunctionType(bit, [bit, bit])
+        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
+        return builder.call(expect, [values[0], bit(0)])
+
+    return types.boolean(types.boolean), emit
 
 
 def _as_word(context: Any, builder: Any, state: Any, value: Any) -> Any:

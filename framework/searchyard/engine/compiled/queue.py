@@ -13,6 +13,7 @@ from numba.extending import intrinsic
 
 from searchyard.engine import bits
 from searchyard.engine.compiled.cells import WORD
+from searchyard.engine.compiled.containers import rarely
 from searchyard.engine.compiled.functions import outlined
 from searchyard.engine.compiled.objects import constructor
 from searchyard.engine.compiled.spans import get, part, put
@@ -59,7 +60,7 @@ class Queue:
         self.size += 1
         self.age -= 2
         entry = (_ordered(priority), _ordered(tie) ^ LOWEST, self.age, number + 0)
-        if self.recent_keys.size or self.size > BUNDLES_FROM:
+        if rarely(self.recent_keys.size > 0 or self.size > BUNDLES_FROM):
             entry = self.bundled(entry)
             if entry[2] == 0:
                 return
@@ -69,13 +70,14 @@ class Queue:
         waiting, place = self.waiting, self.free
         if place:
             self.free = get(waiting.items, place)[3]
+            bits.prefetch(waiting.items, self.free)
         else:
             place = waiting.size
             waiting.append(entry)
         slot = _slot(entry[0])
         known, head = get(self.recent_levels, slot)
         if head == 0 or known != entry[0]:
-            if head:
+            if rarely(head > 0):
                 _insert(self.levels, (known, head))
             _insert(self.levels, (entry[0], 0))
             head = 0
@@ -102,7 +104,7 @@ class Queue:
         heaped = front.size > 0 and (ready.size == 0 or _precedes(get(front.items, 0), entry))
         if heaped:
             entry = get(front.items, 0)
-        number, spent = self.unbundled(entry) if entry[2] & 1 else (entry[3], True)
+        number, spent = self.unbundled(entry) if rarely(entry[2] & 1 == 1) else (entry[3], True)
         if spent and heaped:
             _remove_first(front)
         elif spent:
@@ -143,6 +145,9 @@ class Queue:
                 put(waiting, place, (0, 0, 0, free))
                 free, place = place, after
         self.free, self.size = free, size
+        if levels.size:
+            soon = get(self.recent_levels, _slot(get(levels.items, 0)[0]))[1]
+            bits.prefetch(waiting, soon)
         first = self.presort() if due.size > SORTED_FROM else 0
         for index in range(first, due.size):
             self.admit(get(due.items, index))

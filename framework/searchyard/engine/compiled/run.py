@@ -45,17 +45,6 @@ def _host_method(name: str) -> Any:
 
 
 @intrinsic
-def _rarely(typing: Any, condition: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        bit = values[0].type
-        kind = cgutils.ir.FunctionType(bit, [bit, bit])
-        expect = cgutils.get_or_insert_function(builder.module, kind, "llvm.expect.i1")
-        return builder.call(expect, [values[0], bit(0)])
-
-    return types.boolean(types.boolean), emit
-
-
-@intrinsic
 def _copy(typing: Any, target: Any, source: Any, size: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         ends = (builder.inttoptr(address, cgutils.voidptr_t) for address in values[:2])
@@ -82,7 +71,7 @@ class CompiledRun(SharedRun):
     tracing = False
 
     def expand(self) -> None:
-        if _rarely(self.expanded >= self.next_check):
+        if containers.rarely(self.expanded >= self.next_check):
             self.checkpoint()
         self.expanded += 1
 
@@ -116,7 +105,7 @@ class CompiledRun(SharedRun):
 
     def index_below(self, example: Any, count: int) -> Any:
         slots = self.zeros(256, np.uint32(0))
-        return containers.make_index(self, (self.vector(example), slots, count, 0, self))
+        return containers.make_index(self, (self.vector(example), slots, 255, count, 0, self))
 
     def tree(self, problem: Any, reopen: bool = True) -> Any:
         states = self.index_below(problem.start, problem.state_count)
