@@ -164,6 +164,8 @@ class Tree:
     short: Any
     wide: Any
     queue: Any
+    stride: int
+    """How far a state's number tends to lie from its children's, such as a row of a grid."""
     reopen: bool
     reopened: int
     problem: Any
@@ -195,6 +197,9 @@ class Tree:
         size = _larger(self.links.size)
         if size > 2**31:
             raise MemoryError
+        for node in range(self.links.size - 8, self.links.size):
+            step = _word(self.state(node)) - _word(self.state(self.parent(node)))
+            self.stride = max(self.stride, abs(step))
         self.links = self.run.resize(self.links, size)
         if self.wide.size:
             self.wide = self.run.resize(self.wide, size)
@@ -228,7 +233,10 @@ class Tree:
             later = get(ready.items, ready.size - 2)[3]
             bits.prefetch(index.states.items, later)
             bits.prefetch(self.wide, later)
-            bits.prefetch(index.slots, _word(index[get(ready.items, ready.size - 1)[3]]))
+            state = _word(index[get(ready.items, ready.size - 1)[3]])
+            bits.prefetch(index.slots, state - self.stride)
+            bits.prefetch(index.slots, state)
+            bits.prefetch(index.slots, state + self.stride)
 
     def find(self, state: Any) -> int:
         return self.states.find(state)

@@ -50,7 +50,7 @@ class Host:
         self.answer: Any = None
         self.blocks = Blocks(self.watch.hold)
         self.arena = self.allocate(ARENA)
-        _HEADER.from_address(self.arena)[:] = id(self), ctypes.sizeof(_HEADER)
+        _HEADER.from_address(self.arena)[:] = [id(self), ctypes.sizeof(_HEADER)]
 
     def checkpoint(self, expanded: int) -> int:
         next_check = self.watch.checkpoint(expanded)

@@ -112,7 +112,7 @@ class CompiledRun(SharedRun):
         states.add(problem.start)
         links = self.zeros(64, np.uint32(0))
         short, wide = self.zeros(64, np.uint16(0)), self.zeros(0, problem.zero_cost())
-        fields = (states, links, short, wide, new_queue(self), reopen, 0, problem, self)
+        fields = (states, links, short, wide, new_queue(self), 0, reopen, 0, problem, self)
         return containers.make_tree(self, fields)
 
     def queue(self) -> Any:

@@ -11,7 +11,7 @@ class Manhattan(sy.Heuristic):
     """The cost in straight moves. It overestimates where a diagonal is cheaper than two of them."""
 
     fits = "grid"
-    preference = 20
+    preference = 5
 
     def prepare(self, problem: Grid) -> None:
         shortcuts = problem.diagonal and problem.diagonal_cost < 2 * problem.straight_cost
