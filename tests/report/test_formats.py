@@ -115,7 +115,7 @@ def test_a_large_batch_embeds_its_failures_and_a_sample(tmp_path):
     details = embedded(page)["runs"]
     statuses = [row[details["columns"].index("status")] for row in details["rows"]]
     assert len(statuses) - statuses.count("solved") == (runs["status"] != "solved").sum() > 0
-    assert statuses.count("solved") == 2000
+    assert statuses.count("solved") == 4000
     assert "this list is a sample" in page
 
 

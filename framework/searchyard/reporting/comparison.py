@@ -47,7 +47,7 @@ def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Ite
         told += findings.effort(name, paired, leading, ratios[_of_group(ratios, key)])
         figures = [
             replace(figure, title=f"{figure.title}: {name}") if len(groups) > 1 else figure
-            for figure in _figures(paired, leading, options.baseline)
+            for figure in _figures(paired, leading, options.baseline, alone=len(groups) == 1)
         ]
         drawn += figures
     if content or drawn:
@@ -102,12 +102,12 @@ def _leading_metrics(paired: pairing.Paired) -> list[str]:
     counts = ["generated", "expanded"] if is_game else ["expanded", "generated"]
     seconds = paired.values("seconds")
     seconds = seconds[~np.isnan(seconds)]
-    timed = len(seconds) > 0 and np.quantile(seconds, 0.75) >= pairing.SHORTEST_TIME
+    timed = len(seconds) > 0 and np.median(seconds) >= pairing.SHORTEST_TIME
     return pairing.present(paired.runs, counts)[:1] + ["seconds"] * bool(timed)
 
 
 def _figures(
-    paired: pairing.Paired, metrics: Sequence[str], baseline: str | None
+    paired: pairing.Paired, metrics: Sequence[str], baseline: str | None, alone: bool
 ) -> Iterator[Figure]:
     metrics = [metric for metric in metrics if paired.measured(metric)]
     if not metrics:
@@ -117,8 +117,8 @@ def _figures(
     yield from curves
     if (pairing.numbers(paired.runs, "relative_cost") > 1).any():
         yield from trends.by_parameter(paired, "relative_cost")
-    # These figures compare configurations; for one alone, they are drawn only if nothing else is.
-    metrics = [m for m in metrics if len(paired.measured(m)) > 1 or not curves]
+    # These figures compare configurations; for a single one, they are drawn only if nothing else is.
+    metrics = [m for m in metrics if len(paired.measured(m)) > 1 or (alone and not curves)]
     if paired.shape[0] < significance.FEWEST_INSTANCES:
         yield from (distributions.each_instance(paired, metric) for metric in metrics)
         return

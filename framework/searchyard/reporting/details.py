@@ -9,7 +9,7 @@ import pandas as pd
 from searchyard.analysis import pairing
 from searchyard.reporting import wording
 
-SAMPLE = 2000
+SAMPLE = 4000
 _SAMPLE_BYTES, _FAILURE_BYTES = 2_500_000, 6_000_000
 _LONGEST_TEXT = 4000
 _LISTED = (

@@ -20,7 +20,8 @@ def coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: Sequence[str]) -> 
     total = len(runs)
     failures = {cause: int(runs["status"].isin([cause]).sum()) for cause in pairing.FAILURES}
     if not (failed := sum(failures.values())):
-        return [f"All {total:,} runs reached an answer." if total > 1 else "The run has an answer."]
+        everything = f"All {total:,} runs reached an answer{_agreement(runs)}."
+        return [everything if total > 1 else "The run has an answer."]
     causes = ", ".join(f"{amount:,} {cause}" for cause, amount in failures.items() if amount)
     told = [f"{total - failed:,} of {count(total, 'run')} reached an answer; failures: {causes}."]
     for key, rows in pairing.groups(summary, keys):
@@ -29,6 +30,13 @@ def coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: Sequence[str]) -> 
             where = wording.group_name(key)
             told.append(f"On {where}, coverage is highest for {best} and lowest for {worst}.")
     return told
+
+
+def _agreement(runs: pd.DataFrame) -> str:
+    exact = runs[pairing.flags(runs, "exact") & pairing.column(runs, "solution").notna()]
+    rivalled = exact.drop_duplicates([*pairing.INSTANCE, "config"]).duplicated([*pairing.INSTANCE])
+    agreed = rivalled.any() and "disputed" in runs and not pairing.flags(runs, "disputed").any()
+    return ", and no two exact answers disagree" if agreed else ""
 
 
 def _with(rows: pd.DataFrame, share: float) -> str:
@@ -46,9 +54,7 @@ def effort(
     for metric in metrics:
         rows = ratios[ratios["metric"] == metric]
         verdicts, words = rows["verdict"], wording.column_name(metric)
-        if not len(rows):
-            continue
-        if pairing.is_time(metric) and np.nanmedian(paired.values(metric)) < pairing.SHORTEST_TIME:
+        if not len(rows) or verdicts.isin([significance.TOO_SHORT]).all():
             continue
         if verdicts.isin([significance.TOO_FEW]).all():
             yield f"On {where}, {_without_verdict(paired, metric)}."

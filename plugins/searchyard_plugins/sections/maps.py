@@ -16,13 +16,14 @@ _COLOURS = {"win": "#d5e6f2", "loss": "#16425f", "draw": "#9a9a9a", "disputed": 
 
 def section(runs: pd.DataFrame) -> sy.Section:
     figures: list[sy.Figure] = []
-    totals, shares = [], []
+    totals: list[tuple[float, str]] = []
+    shares = []
     for name, size, proved in _games(outside_tournaments(runs)):
         cells, title = _cells(proved, size)
         if cells["size"].nunique() > 1 and len(cells) >= 4 and len(figures) < MOST_MAPS:
             figures.append(_figure(name, cells, short(size), title))
             cells = cells.assign(won=cells["outcome"] == "win").sort_values("place")
-            totals.append(f"{cells['won'].sum():,} of {len(cells):,} in {name}")
+            totals.append((cells["won"].mean(), name))
             # A row of a map is a game of its own only where no second heap runs up the side.
             rules = cells["row"] if title and "heap" not in title else [""] * len(cells)
             for row, own in cells.assign(rules=rules).groupby("rules", sort=False):
@@ -32,7 +33,9 @@ def section(runs: pd.DataFrame) -> sy.Section:
         return sy.Section("Wins and losses", [])
     frame = pd.DataFrame(shares, columns=["game", "positions", "won", "share"])
     table = sy.Table("Share of wins", frame, "The positions that the side to move wins.")
-    finding = f"Positions that the side to move wins: {'; '.join(totals)}."
+    least, most = ("{:.0%} in {}".format(*pick(totals)) for pick in (min, max))
+    share = f"ranges from {least} to {most}" if least != most else f"is {least}"
+    finding = f"The share of positions that the side to move wins {share}."
     return sy.Section("Wins and losses", [*figures, table], [finding])
 
 
