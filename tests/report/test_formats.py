@@ -101,6 +101,26 @@ def test_a_configuration_keeps_its_colour_where_others_are_absent(tmp_path):
     assert len({colour for _, colour in pairs}) == 3
 
 
+def test_sizeable_suites_are_kept_apart_unless_asked(tmp_path):
+    runs = pd.concat([batch(SIX), batch(SIX, suite="large")])
+    assert list(pd.read_csv(sy.report(runs, tmp_path / "r.csv"))["common"]) == [6] * 4
+    pooled = sy.report(runs, tmp_path / "r.csv", group=["problem"])
+    assert list(pd.read_csv(pooled)["common"]) == [12] * 2
+
+
+def test_effort_is_drawn_against_swept_numbers(tmp_path):
+    runs = batch({"w=1": [100, 400], "w=2": [10, "timeout"]}, searcher="astar")
+    runs["searcher.w"], runs["problem.size"] = [1, 1, 2, 2], [3, 4, 3, 4]
+    charts = embedded(written(runs, tmp_path / "r.html"))["charts"]
+
+    def points(name):
+        (rows,) = charts[f"nodes-expanded-against-{name}"]["datasets"].values()
+        return {(row["config"], row["x"], round(row["y"])) for row in rows}
+
+    assert points("w") == {("w=1", 1, 100), ("w=2", 2, 10)}
+    assert points("size") == {("w=1", 3, 100), ("w=1", 4, 400), ("w=2", 3, 10)}
+
+
 def test_the_unsolved_lie_beyond_every_solved_instance(tmp_path):
     runs = batch({"a": [1, 2, 3, 4, 5, 6], "b": [9, 8, 7, 6, 5, "timeout"]})
     chart = embedded(written(runs, tmp_path / "r.html"))["charts"]["b-against-a"]

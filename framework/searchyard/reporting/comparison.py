@@ -9,10 +9,8 @@ import pandas as pd
 from searchyard import analysis
 from searchyard.analysis import pairing, significance
 from searchyard.reporting import distributions, findings, trends, wording
-from searchyard.reporting.options import Options
+from searchyard.reporting.options import MOST_GROUPS, Options
 from searchyard.reporting.sections import Figure, Section, Table
-
-MOST_GROUPS = 8
 
 _MEANS = (
     "Geometric means on the common instances: those that every configuration of the group solved "
@@ -59,6 +57,10 @@ def _of_group(frame: pd.DataFrame, key: dict[str, object]) -> pairing.Flags:
     return np.asarray(np.all(same, axis=0))
 
 
+def _trimmed(frame: pd.DataFrame, summary: pd.DataFrame) -> pd.DataFrame:
+    return frame if summary["problem"].nunique() > 1 else frame.drop(columns="problem")
+
+
 def _coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: list[str]) -> Section:
     causes = [name for name in ("unsolvable", *pairing.FAILURES, "disputed") if summary[name].any()]
     frame = summary[[*keys, "config", "runs", "solved", *causes]]
@@ -66,7 +68,7 @@ def _coverage(runs: pd.DataFrame, summary: pd.DataFrame, keys: list[str]) -> Sec
     frame = frame.assign(**{"coverage %": np.floor(1000 * summary["coverage"] + 1e-9) / 10})
     caption = "Runs by status. Coverage counts those solved and those proved unsolvable."
     caption += " A game counts for both its players." * ("won" in summary)
-    table = Table("Coverage", frame, caption)
+    table = Table("Coverage", _trimmed(frame, summary), caption)
     return Section("Coverage", [table], findings.coverage(runs, summary, keys))
 
 
@@ -79,7 +81,7 @@ def _effort_tables(
         lowest = means[metrics].eq(by_group.transform("min")) & (by_group.transform("nunique") > 1)
         for metric in filter(pairing.is_time, metrics):
             lowest[metric] &= means[metric] >= pairing.SHORTEST_TIME
-        frame = means[list(dict.fromkeys([*keys, "config", "common", *metrics]))]
+        frame = _trimmed(means[list(dict.fromkeys([*keys, "config", "common", *metrics]))], summary)
         marked = lowest.reindex(columns=frame.columns, fill_value=False)
         bold = " The lowest is in bold." * bool(lowest.any(axis=None))
         yield Table("Mean effort", frame, _MEANS + bold, marked)
@@ -89,7 +91,7 @@ def _effort_tables(
     )
     if judged.any():
         frame = ratios[judged].drop(columns="p").rename(columns={"p_holm": "p"})
-        yield Table("Ratios to the baseline", frame, _RATIOS)
+        yield Table("Ratios to the baseline", _trimmed(frame, summary), _RATIOS)
     for verdict, rows in ratios[~judged].groupby("verdict", sort=False):
         what = wording.listing(map(wording.column_name, rows["metric"].unique()))
         where = wording.listing(wording.group_name(key) for key, _ in pairing.groups(rows, keys))
@@ -123,7 +125,9 @@ def _figures(
         yield from (distributions.each_instance(paired, metric) for metric in metrics)
         return
     for metric in metrics:
-        yield distributions.cactus(paired.runs, metric)
+        figure = distributions.cactus(paired.runs, metric)
+        uneven = " Not all of them ran on every instance." * (not paired.ran.all())
+        yield replace(figure, caption=figure.caption + uneven)
         if len(paired.measured(metric)) > 1:
             yield distributions.profile(paired.runs, metric)
     yield from distributions.pairs(paired, first, baseline)

@@ -6,8 +6,11 @@ from typing import Any, NamedTuple
 
 import pandas as pd
 
-from searchyard.analysis import pairing
+from searchyard.analysis import pairing, significance
 from searchyard.errors import SearchyardError
+
+MOST_GROUPS = 8
+"""How many groups get figures."""
 
 
 class Options(NamedTuple):
@@ -48,4 +51,15 @@ def settle(
                     messages.append(f"The spec's report.{name} is not used. {error}")
                 else:
                     given = given._replace(**{name: value})
+    if given.group is None and _suites_stand_alone(runs):
+        given = given._replace(group=["suite"])
     return given, messages
+
+
+def _suites_stand_alone(runs: pd.DataFrame) -> bool:
+    """Whether a problem has a few suites, such as two sizes of board, each enough for a verdict."""
+    if runs.empty:
+        return False
+    sizes = runs.groupby(["problem", "suite"])["instance"].nunique()
+    several = runs["problem"].nunique() < len(sizes) <= MOST_GROUPS
+    return bool(several and sizes.min() >= significance.FEWEST_INSTANCES)

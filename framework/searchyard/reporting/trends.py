@@ -41,8 +41,12 @@ def _by_instance(paired: pairing.Paired, metric: str, name: str, x: Floats) -> I
     known = np.isfinite(x)
     bins = x[known]
     caption = "Geometric means, drawn only where a configuration solved every instance."
-    if len(np.unique(bins)) > MOST_VALUES:
-        bins = np.searchsorted(np.sort(bins), bins) * (MOST_VALUES / 2) // len(bins)
+    distinct = len(np.unique(bins))
+    # Depths are not chosen as a sweep's values are, and an instance or two at each is mostly noise.
+    ragged = name == "solution depth" and distinct > max(12, len(bins) / 3)
+    if ragged or distinct > MOST_VALUES:
+        count = min(MOST_VALUES // 2, max(6, len(bins) // 4))
+        bins = np.floor(np.searchsorted(np.sort(bins), bins) * count / len(bins))
         caption += " Neighbouring values are pooled."
     values = paired.values(metric)
     cells = pd.DataFrame(np.log(values[known])).groupby(bins)
@@ -74,7 +78,10 @@ def by_parameter(paired: pairing.Paired, metric: str) -> Iterator[Figure]:
         points["line"] = _families(configs, name, parameters)
         values = paired.values(metric)
         points = points[np.isfinite(points["x"]) & ~np.isnan(values).all(axis=0)]
-        points = points[points.groupby("line")["x"].transform("nunique") > 1]
+        # One configuration beside the default is no sweep; a sweep's labels all give the value.
+        named = points["config"].str.contains(f"{name.split('.', 1)[1]}=", regex=False)
+        fewest = 3 - named.groupby(points["line"]).transform("all").astype(int)
+        points = points[points.groupby("line")["x"].transform("nunique") >= fewest]
         values = values[:, points.index]
         values = values[~np.isnan(values).any(axis=1)]
         if not values.size:

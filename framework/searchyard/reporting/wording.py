@@ -80,7 +80,7 @@ def group_name(key: Mapping[str, Any]) -> str:
     details = [
         str(value) if name == "suite" else f"{column_name(name)} {cell(value)}"
         for name, value in key.items()
-        if name != "problem" and not pd.isna(value)
+        if not pd.isna(value) and value != key["problem"]
     ]
     return f"{key['problem']} ({', '.join(details)})" if details else str(key["problem"])
 

@@ -1,5 +1,6 @@
 """Cost against the best known, and effective branching factors."""
 
+import itertools
 from collections.abc import Iterator
 
 import altair as alt
@@ -31,7 +32,8 @@ def section(runs: pd.DataFrame) -> sy.Section:
         .agg(paths=("cost", "size"), best=("best", "sum"), worst=("relative_cost", "max"))
     )
     means = sy.summarize(runs, metrics=metrics, group=group).merge(totals.reset_index(), on=keys)
-    frame = means[[*keys, "paths"]].assign(
+    shown = keys if runs["problem"].nunique() > 1 else keys[1:]
+    frame = means[[*shown, "paths"]].assign(
         **{
             "at best cost": means["best"],
             "worst excess %": 100 * (means["worst"] - 1),
@@ -41,8 +43,8 @@ def section(runs: pd.DataFrame) -> sy.Section:
         }
     )
     content: list[sy.Table | sy.Figure] = [sy.Table("Path quality", frame, _CAPTION)]
-    for problem, rows in runs.groupby("problem", sort=False):
-        content += _by_depth(str(problem), rows)
+    for name, rows in itertools.islice(named_groups(runs, group), MOST_FIGURES):
+        content += _by_depth(name, rows)
     costlier = [(n, rows) for n, rows in named_groups(means, group) if rows["worst"].gt(1).any()]
     for name, rows in costlier[:MOST_FIGURES]:
         content += _against_effort(name, rows)
@@ -59,7 +61,7 @@ def _finding(name: str, means: pd.DataFrame) -> str:
     )
 
 
-def _by_depth(problem: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
+def _by_depth(name: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
     """The textbook's tables, where several instances share each depth."""
     runs = runs[runs["solution_depth"].gt(0).fillna(False)]
     depths, instances = (
@@ -81,7 +83,7 @@ def _by_depth(problem: str, runs: pd.DataFrame) -> Iterator[sy.Table]:
         lead = pd.DataFrame({"depth": common.index, "instances": common})
         frame = pd.concat([lead, wide[[config for config in configs if config in wide]]], axis=1)
         caption = "Geometric means, given where a configuration solved every instance."
-        yield sy.Table(f"{title} by solution depth: {problem}", frame, caption)
+        yield sy.Table(f"{title} by solution depth: {name}", frame, caption)
 
 
 def _against_effort(name: str, means: pd.DataFrame) -> Iterator[sy.Figure]:

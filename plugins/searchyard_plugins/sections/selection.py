@@ -24,8 +24,11 @@ def varying(runs: pd.DataFrame, *prefixes: str) -> list[str]:
 def named_groups(frame: pd.DataFrame, group: Sequence[str]) -> Iterator[tuple[str, pd.DataFrame]]:
     """Divide by problem and by the report's further columns, and name each part."""
     for (problem, *values), part in frame.groupby(["problem", *group], dropna=False, sort=False):
-        pairs = zip(group, values, strict=True)
-        details = ", ".join(f"{short(name)} {value}" for name, value in pairs if not pd.isna(value))
+        details = ", ".join(
+            str(value) if name == "suite" else f"{short(name)} {value}"
+            for name, value in zip(group, values, strict=True)
+            if not pd.isna(value) and value != problem
+        )
         yield f"{problem} ({details})" if details else str(problem), part
 
 
