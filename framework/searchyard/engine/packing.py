@@ -4,18 +4,18 @@ A value's *shape* says how to read its words. It is made of strings, classes and
 it can key a cache, and it leaves out the values, so that one compilation serves every instance.
 """
 
-import copy
 import ctypes
+import marshal
 import struct
 from array import array
-from typing import Any
+from typing import Any, ClassVar, NamedTuple
 
 from searchyard.components import Component
 
 Shape = Any
 Words = list[int]
 
-# Tables this long are packed once and recognised again; shorter ones are quicker to pack anew.
+# Shorter flat lists are quicker to pack anew than to remember.
 REMEMBERED_FROM = 48
 REMEMBERED_TABLES = 64
 
@@ -34,10 +34,19 @@ def is_compiled_state(state: Any) -> bool:
     return isinstance(state, int) and fits_word(state)
 
 
+class _Table(NamedTuple):
+    original: list[Any]
+    """Held, so that no other list can take its id."""
+    contents: Any
+    shape: Shape
+    words: Words
+    owner: "Packer"
+
+
 class Packer:
     """Packs values, and keeps alive all the memory that their words point to."""
 
-    _tables: dict[int, tuple[list[Any], Shape, Words, "Packer"]] = {}  # noqa: RUF012
+    _tables: ClassVar[dict[int, _Table]] = {}
 
     def __init__(self) -> None:
         self._kept: list[Any] = []
@@ -89,19 +98,23 @@ class Packer:
         return ("object", type(component), tuple(fields)), [self.address(block)]
 
     def _table(self, items: list[Any]) -> tuple[Shape, Words]:
-        if len(items) < REMEMBERED_FROM or isinstance(items[0], Component):
+        """Problems share their tables, so a list is packed once and known again while unchanged."""
+        nested = bool(items) and isinstance(items[0], list | tuple)
+        if not nested and (len(items) < REMEMBERED_FROM or not isinstance(items[0], int | float)):
             return self._list(items)
-        known = self._tables.get(id(items))
-        if known is None or known[0] != items:
+        try:
+            contents = marshal.dumps(items, 2) if nested else items
+        except ValueError:
+            return self._list(items)
+        known = self._tables.pop(id(items), None)
+        if known is None or known.contents != contents:
             owner = Packer()
-            shape, words = owner._list(items)
+            known = _Table(items, contents[:], *owner._list(items), owner)
             if len(self._tables) >= REMEMBERED_TABLES:
                 del self._tables[next(iter(self._tables))]
-            flat = isinstance(shape[1], str)
-            snapshot = list(items) if flat else copy.deepcopy(items)
-            known = self._tables[id(items)] = (snapshot, shape, words, owner)
+        self._tables[id(items)] = known
         self._kept.append(known)
-        return known[1], known[2]
+        return known.shape, known.words
 
     def _list(self, items: list[Any]) -> tuple[Shape, Words]:
         for code, shape in (("q", "int"), ("d", "float")):
