@@ -190,6 +190,26 @@ class LargeTray(PackedTray):
     def move_number(self, state: tuple[int, int], action: int) -> int:
         return (action & 127) << 5 | self.moved_tile(state, action)
 
+    def each_tile(self, share: Callable[[int, int], int]) -> list[int]:
+        """Cells are taken in pairs, indexed by their two fifth bits and then their low bits."""
+        single = [
+            [share(tile, cell) if max(tile, cell) < self.cells else 0 for tile in range(32)]
+            for cell in range(26)
+        ]
+        return [
+            lows[index & 15 | index >> 4 & 16] + highs[index >> 4 & 15 | index >> 5 & 16]
+            for lows, highs in zip(single[::2], single[1::2], strict=True)
+            for index in range(1024)
+        ]
+
+    def total(self, state: tuple[int, int], shares: list[int]) -> int:
+        low, high = state
+        total = 0
+        for pair in range(13):
+            low_bits = (low if pair < 8 else high) >> (8 * pair & 63) & (255 if pair < 12 else 15)
+            total += shares[pair << 10 | (high >> 36 + 2 * pair & 3) << 8 | low_bits]
+        return total
+
     def slide(self, state: tuple[int, int], action: int) -> tuple[int, int]:
         low, high = self.flips[self.move_number(state, action)]
         return state[0] ^ low, state[1] ^ high
