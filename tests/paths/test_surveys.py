@@ -8,6 +8,8 @@ import networkx as nx
 import pytest
 
 import searchyard as sy
+from searchyard.engine.launch import bind
+from searchyard.engine.watch import Watch
 from searchyard_plugins.paths.graphs import Euclidean, Graph, Table
 from searchyard_plugins.paths.surveys import Census, HeuristicAudit, Max, Perfect, perfect
 from searchyard_plugins.zero import Zero
@@ -200,9 +202,18 @@ def test_perfect_builds_a_large_table_in_compiled_code():
     assert all(heuristic.estimate(problem, n) == n for n in range(problem.state_count))
 
 
+def estimates(problem, heuristic, run):
+    return (
+        heuristic.estimate(problem, 0),
+        heuristic.estimate(problem, 1),
+        heuristic.estimate(problem, 2),
+    )
+
+
 def test_max_takes_the_greatest_and_claims_what_all_claim(engine):
     heuristic = Max([Zero(), Table({"A": 4}), Table({"S": 5, "A": 1})])
-    found = audit(detour(), heuristic, engine)
-    assert found["mean_ratio"] == pytest.approx(2 / 3)
+    heuristic.prepare(problem := detour())
+    ask = bind(estimates, (problem, heuristic), engine)
+    assert ask(sy.Run(Watch())) == (5, 4, 0)
     assert (heuristic.admissible, heuristic.consistent) == (True, False)
     assert "coordinates" in Max([Zero(), Euclidean()]).misfit(detour())

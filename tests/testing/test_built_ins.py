@@ -5,11 +5,19 @@ from unittest import SkipTest
 
 import pytest
 
+from searchyard.registry import installed
 from searchyard.testing import checks
 
 CHECKS = checks("searchyard")
 # A claim that depends on the instance, or a component that needs an extra, may go untested.
 MAY_SKIP = ("does not claim", "openspiel")
+# A searcher takes ten times as long to compile as a problem or heuristic, and its own tests compare
+# the engines already. So one of each kind stands for them here; `searchyard check` does them all.
+NOT_COMPILED = {
+    installed().qualified(cls)
+    for cls in installed().components["searcher"]
+    if cls.name not in ("astar", "retrograde")
+}
 
 
 def run(check):
@@ -31,6 +39,10 @@ def test_rules_and_claims(group):
         run(check)
 
 
-@pytest.mark.parametrize("check", [c for c in CHECKS if c.name == "engines-agree"], ids=str)
+@pytest.mark.parametrize(
+    "check",
+    [c for c in CHECKS if c.name == "engines-agree" and c.component not in NOT_COMPILED],
+    ids=str,
+)
 def test_engines(check):
     run(check)
