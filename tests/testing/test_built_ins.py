@@ -12,11 +12,11 @@ CHECKS = checks("searchyard")
 # A claim that depends on the instance, or a component that needs an extra, may go untested.
 MAY_SKIP = ("does not claim", "openspiel")
 # A searcher takes ten times as long to compile as a problem or heuristic, and its own tests compare
-# the engines already. So one of each kind stands for them here; `searchyard check` does them all.
+# the engines already. So two stand for them here; `searchyard check` does them all.
 NOT_COMPILED = {
     installed().qualified(cls)
     for cls in installed().components["searcher"]
-    if cls.name not in ("astar", "retrograde")
+    if cls.name not in ("astar", "mcts")
 }
 
 
