@@ -208,7 +208,7 @@ def _require_right(stage: Any, state: Any, row: dict[str, Any]) -> None:
     require(row["outcome"] == truth, f"it claims a {row['outcome']}, but this is a {truth}")
     valued = row["exact"] and "value" in row
     if valued:
-        known = game.reported(value)
+        known = game.at(state).reported(value)
         require(close(row["value"], known), f"it claims {row['value']:g}, not the value {known:g}")
     for action, child in stage.space.moves[state]:
         if game.move_text(state, action) == row["move"]:
