@@ -95,6 +95,7 @@ class Tree:
         return self._nodes.get(state, -1)
 
     def state(self, node: int) -> Any:
+        """The state of `node`."""
         return self._states[node]
 
     def parent(self, node: int) -> int:
@@ -102,6 +103,7 @@ class Tree:
         return self._parents[node]
 
     def cost(self, node: int) -> Any:
+        """The cost of the cheapest known path to `node`."""
         return self._costs[node]
 
     def path(self, node: int) -> list[Any]:

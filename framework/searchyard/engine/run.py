@@ -112,6 +112,7 @@ class Run(SharedRun):
     def tree(self, problem: Any, reopen: bool = True) -> Tree:
         """A search tree that holds the start of a path problem, and grows by `reach`.
 
+        `push` and `pop` queue its open nodes, and `path` gives the actions that lead to one.
         Without `reopen`, it refuses even a cheaper path to a closed node.
         """
         return self._kept(Tree(problem, reopen))

@@ -13,6 +13,8 @@ from searchyard.engine.memory import libc
 
 HUGE_PAGE = 2**21
 SPARE_BYTES = 2**24
+# A block that has grown this far takes the longest spare one, to grow on without copying.
+GROWS_ON_FROM = 2**16
 
 _spare: dict[int, list[bytearray]] = {}
 """Blocks to use again, by their length, which is a power of two."""
@@ -26,7 +28,7 @@ class Blocks:
         self._blocks: dict[int, tuple[bytearray | mmap.mmap, int]] = {}
         self._held = 0
 
-    def allocate(self, size: int, zeroed: bool = True) -> int:
+    def allocate(self, size: int, growing: bool = False) -> int:
         self._account(size)
         if size >= HUGE_PAGE:
             try:
@@ -37,11 +39,13 @@ class Blocks:
                 block.madvise(mmap.MADV_HUGEPAGE)
             return self._keep(block, size)
         length = 1 << max(size - 1, 15).bit_length()
+        if growing and size >= GROWS_ON_FROM:
+            length = max([length, *(spare for spare in _spare if _spare[spare])])
         try:
             address = self._keep(_spare[length].pop(), size)
         except LookupError:
             return self._keep(bytearray(length), size)
-        if zeroed:
+        if not growing:
             ctypes.memset(address, 0, size)
         return address
 
@@ -49,7 +53,7 @@ class Blocks:
         block, before = self._blocks[address]
         remappable = isinstance(block, mmap.mmap) and hasattr(mmap, "MADV_HUGEPAGE")
         if size > len(block) and not remappable:
-            larger = self.allocate(size, zeroed=False)
+            larger = self.allocate(size, growing=True)
             ctypes.memmove(larger, address, before)
             self.release(address)
             return larger

@@ -14,7 +14,7 @@ from searchyard.engine.compiled.objects import constructor
 from searchyard.engine.compiled.spans import get, part, put
 from searchyard.engine.containers import is_cheaper, retrace
 
-# Clearing this many direct slots takes about as long as hashing costs for one.
+# An index goes direct once that takes at most this many times the slots of a hash table.
 DIRECT_WITHIN = 256
 
 

@@ -23,7 +23,9 @@ Entry = tuple[int, int, int, int]
 
 LOWEST = -(2**63)
 DEEPEST = 32
+"""How far an entry may sink into the sorted stack."""
 SORTED_FROM = 24
+"""A longer level is spread into buckets first, so that its entries hardly sink."""
 CACHE_BITS = 9
 BUNDLES_FROM = 2**14
 BUNDLE = 32
@@ -48,6 +50,7 @@ class Queue:
     due: Any
     """The level that is being admitted."""
     starts: Any
+    """Where each bucket of `presort` begins."""
     bundles: Any
     """Word 0 starts a list of the free bundles."""
     recent_keys: Any
@@ -156,6 +159,7 @@ class Queue:
     def presort(self) -> int:
         """Append `due` to itself in nearly the order of `ready`, and return where that starts."""
         due, starts, count = self.due, self.starts, self.due.size
+        # The shift keeps differences of ties from overflowing.
         low = high = get(due.items, 0)[1] >> 2
         starts.size = 0
         for index in range(count):
@@ -242,7 +246,7 @@ def new_queue(run: Any) -> Any:
 
 
 def _slot(key: int) -> int:
-    return bits.shift_right((key ^ key >> 32) * -7046029254386353131, 64 - CACHE_BITS)
+    return bits.shift_right(key * -7046029254386353131, 64 - CACHE_BITS)
 
 
 @outlined
