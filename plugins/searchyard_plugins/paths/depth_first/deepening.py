@@ -89,7 +89,7 @@ class Deepening(sy.PathSearcher):
         """Store a node's children above it, the first on top."""
         problem, heuristic, nodes, _, bound = job
         state, _, g, h, _, later = nodes[at]
-        slot, left, later_action = at, len(actions), nodes[later][1]
+        slot, left, later_action = at, len(actions), nodes[later & NOT_NEGATIVE][1]
         if at + left >= len(nodes):
             return ~at, later_action, beyond
         run.expand()
