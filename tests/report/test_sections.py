@@ -5,6 +5,7 @@ import pytest
 
 import searchyard as sy
 from batches import batch, games
+from searchyard.store.export import export
 from searchyard_plugins.sections import searchyard_report_sections
 
 
@@ -106,6 +107,12 @@ def test_payoff_tables_mark_equilibria_and_optima(mixed):
     assert "1/2 school gate + 1/2 station" in tables["Payoffs: meeting"].caption
     counts = tables["Equilibria of each game"].frame
     assert counts[["pure", "mixed"]].to_numpy().tolist() == [[1, 0], [2, 1]]
+
+
+def test_exported_rows_give_the_same_sections(mixed, tmp_path):
+    export(mixed, tmp_path / "runs.parquet")
+    again = sections(pd.read_parquet(tmp_path / "runs.parquet"))
+    assert [s.findings for s in again.values()] == [s.findings for s in sections(mixed).values()]
 
 
 def test_a_tournament_is_ordered_by_rating_and_counted_for_both_players():

@@ -128,6 +128,12 @@ def test_repeats_do_not_make_up_for_too_few_instances():
     assert row[["low", "high", "p"]].isna().all()
 
 
+def test_a_test_that_could_not_have_passed_is_not_called_unclear():
+    runs = batch({"a": [9] * 6, "b": [3] * 6, "c": [2] * 6})
+    assert set(analysis.ratios(runs, metrics=["expanded"])["verdict"]) == {"too few instances"}
+    assert set(analysis.ratios(runs[:12], metrics=["expanded"])["verdict"]) == {"lower"}
+
+
 def test_short_times_get_no_verdict_and_equal_counts_are_called_so():
     runs = timed({"a": [1e-5] * 9, "b": [3e-5] * 9})
     verdicts = analysis.ratios(runs).set_index("metric")["verdict"]

@@ -97,7 +97,9 @@ def judged(rows: list[dict[str, Any]]) -> list[dict[str, Any]]:
     for rank, row in enumerate(tested):
         row["p_holm"] = adjusted = min(1.0, max(adjusted, (len(tested) - rank) * row["p"]))
         if adjusted >= LEVEL:
-            row["verdict"] = UNCLEAR
+            # Among many configurations, even a clean sweep needs more instances to pass.
+            hopeless = len(tested) * 2 * 0.5 ** row["instances"] >= LEVEL
+            row["verdict"] = TOO_FEW if hopeless else UNCLEAR
     return rows
 
 

@@ -20,8 +20,7 @@ _MEANS = (
 _RATIOS = (
     "Geometric means of the ratio on the instances that both solved, with 95% bootstrap "
     "intervals from low to high. p is from Wilcoxon's signed-rank test on the instances, with "
-    "Holm's correction within each group and metric. A verdict needs "
-    f"{significance.FEWEST_INSTANCES} instances and p < {significance.LEVEL}."
+    f"Holm's correction within each group and metric. A verdict needs p < {significance.LEVEL}."
 )
 
 
@@ -119,7 +118,7 @@ def _figures(
     yield from curves
     if (pairing.numbers(paired.runs, "relative_cost") > 1).any():
         yield from trends.by_parameter(paired, "relative_cost")
-    # These figures compare configurations; for a single one, they are drawn only if nothing else is.
+    # The rest compare configurations, so a single one gets them only if it has no other figure.
     metrics = [m for m in metrics if len(paired.measured(m)) > 1 or (alone and not curves)]
     if paired.shape[0] < significance.FEWEST_INSTANCES:
         yield from (distributions.each_instance(paired, metric) for metric in metrics)

@@ -1,6 +1,7 @@
 """Matrix games: each one's payoffs, with the equilibria that were found."""
 
 import itertools
+import json
 import sys
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
@@ -13,6 +14,7 @@ import searchyard as sy
 from searchyard_plugins.sections.selection import having
 
 MOST_GAMES, MOST_FIGURES, MOST_MIXTURES = 12, 6, 4
+_NESTED = ("solution", "metric.game", "metric.payoffs", "metric.pareto_optimal")
 
 Mixed = tuple[tuple[str, ...], ...]
 Profile = tuple[int, ...]
@@ -64,10 +66,16 @@ def _is_pure(mixed: Sequence[Sequence[str]]) -> bool:
     return all("1" in chances for chances in mixed)
 
 
+def _decoded(value: Any) -> Any:
+    """Runs that were read back from Parquet or CSV hold their lists as JSON."""
+    return json.loads(value) if isinstance(value, str) else value
+
+
 def section(runs: pd.DataFrame) -> sy.Section:
     runs = having(runs[runs["problem"].isin(having(runs, "metric.claim")["problem"])])
     if runs.empty:
         return sy.Section("Equilibria", [])
+    runs = runs.assign(**{n: runs[n].map(_decoded, "ignore") for n in _NESTED if n in runs})
     several = runs.groupby("suite")["instance"].transform("nunique") > 1
     runs = runs.assign(game=runs["suite"].mask(several, runs["suite"] + ": " + runs["instance"]))
     counts = _counts(runs)
