@@ -29,7 +29,9 @@ def profile(runs: pd.DataFrame, metric: str) -> Figure:
     words = wording.column_name(metric)
     steps = analysis.profile(runs, metric=metric)
     scale = alt.Scale(type="log", domain=[1, max(2, 1.2 * steps["factor"].max())])
-    x = alt.X("factor:Q", title=f"{wording.capitalised(words)}, over the fewest", scale=scale)
+    x = alt.X(
+        "factor:Q", title=f"{wording.capitalised(words)} as a multiple of the best", scale=scale
+    )
     y = alt.Y("share:Q", title="Instances solved", scale=alt.Scale(domain=[0, 1]))
     chart = _curves(steps, "factor", "share", x, y.axis(format="%", tickCount=5))
     caption = "The share of instances solved within a factor of the best configuration on each."

@@ -19,6 +19,8 @@ _ROWS_ON_A_PAGE = 40
 _PREAMBLE = r"""\documentclass{article}
 \usepackage{booktabs}
 \usepackage{graphicx}
+\setlength{\textwidth}{6.3in}
+\setlength{\oddsidemargin}{0pt}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{1ex}
 \newsavebox{\tablebox}

@@ -23,8 +23,8 @@ _TEXT = {"labelFontSize": 11, "titleFontSize": 12, "titleFontWeight": "normal"}
 THEME: Spec = {
     "font": "Helvetica, Arial, sans-serif",
     "view": {"continuousWidth": WIDTH, "continuousHeight": HEIGHT, "stroke": None},
-    "axis": _TEXT | {"gridColor": "#ebebeb", "labelLimit": 260, "titlePadding": 8},
-    "legend": _TEXT | {"orient": "bottom", "labelLimit": 340, "symbolOpacity": 1, "rowPadding": 3},
+    "axis": _TEXT | {"gridColor": "#ebebeb", "labelLimit": 480, "titlePadding": 8},
+    "legend": _TEXT | {"orient": "bottom", "labelLimit": 480, "symbolOpacity": 1, "rowPadding": 3},
     "header": _TEXT,
     "range": {"category": list(COLOURS)},
     "mark": {"color": COLOURS[0]},

@@ -25,7 +25,7 @@ def section(runs: pd.DataFrame) -> sy.Section:
     if len(frame) == 1:
         finding = f"With best play, the side to move in {rows[0]['suite']} {tally.index[0]}."
     else:
-        counts = ", ".join(f"{verb} {count}" for verb, count in tally.items())
+        counts = " and ".join(f"{verb} {count}" for verb, count in tally.items())
         finding = f"Of {len(frame)} proved positions, the side to move {counts}."
     return sy.Section("Proved outcomes", [sy.Table("Proved outcomes", frame, caption)], [finding])
 
