@@ -5,6 +5,7 @@ import importlib.metadata
 import json
 import platform
 import shlex
+import sys
 from collections.abc import Iterator
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,11 +26,11 @@ from searchyard.store.writer import Writer, writing
 RECORDED_PACKAGES = ("searchyard", "numba", "llvmlite", "numpy", "pandas", "pluggy", "PyYAML")
 
 
-def stored_for(plan: Plan, out: Path | None, jobs: int) -> Reuse:
+def stored_for(plan: Plan, out: Path | None) -> Reuse:
     if out is None or not format.file_in(out).exists():
         return nothing_stored(plan.runs)
     with format.reading(out) as connection:
-        return find_reusable(connection, plan.runs, plan.spec.limits, jobs)
+        return find_reusable(connection, plan)
 
 
 @contextlib.contextmanager
@@ -43,7 +44,7 @@ def run_batch(
     for warning in plan.registry.warnings:
         display.warn(warning)
     with writing(out) as store:
-        reuse = nothing_stored(plan.runs, "--fresh") if fresh else stored_for(plan, out, jobs)
+        reuse = nothing_stored(plan.runs, "--fresh") if fresh else stored_for(plan, out)
         pending = [at for at, result in enumerate(reuse.results) if result is None]
         display.planned(plan, reuse)
         with _backend(plan, pending, jobs, scheduler, display) as (backend, events):
@@ -86,10 +87,11 @@ def _record(plan: Plan, store: Writer, events: list[Event], display: Display) ->
             outcome = json.loads(text)
             if note := outcome.get("note"):
                 display.warn(note)
-            for warning in plan.registry.run_finished(
-                plan.runs[position].row(plan.spec.name, outcome)
-            ):
-                display.warn(warning)
+            row = plan.runs[position].row(plan.spec.name, outcome)
+            with contextlib.redirect_stdout(sys.stderr):
+                failures = list(plan.registry.run_finished(row))
+            for failure in failures:
+                display.warn(failure)
 
 
 def _facts(plan: Plan, jobs: int) -> dict[str, Any]:

@@ -179,8 +179,11 @@ class Recipe(NamedTuple):
 def _built(value: Any) -> Any:
     if isinstance(value, Recipe):
         return value.build()
-    if isinstance(value, list) and value and isinstance(value[0], Recipe):
-        return [item.build() for item in value]
+    # Copies, so that what one run does to its parameters cannot reach the next.
+    if type(value) is list:
+        return [_built(item) for item in value]
+    if type(value) is dict:
+        return {key: _built(item) for key, item in value.items()}
     return value
 
 

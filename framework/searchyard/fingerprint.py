@@ -3,9 +3,13 @@
 Compiled code and cached tables are keyed on these, and so are components from a notebook.
 """
 
+import contextlib
+import copyreg
 import dis
+import enum
 import functools
 import hashlib
+import pickle
 import sys
 import types
 from collections.abc import Iterator
@@ -124,11 +128,17 @@ class _Walk:
                 self.modules.add(value.__module__)
             elif not is_library(value):
                 self.add_definition(value)
+        elif isinstance(value, enum.Enum):
+            self.add((value.name, value.value))
         elif isinstance(value, property):
             self.add(value.fget)
         elif inner := _wrapped(value):
             self.add(inner)
-        elif type(value).__module__ == "numpy" and hasattr(value, "tobytes"):
+        elif (
+            type(value).__module__ == "numpy"
+            and hasattr(value, "tobytes")
+            and value.dtype != object
+        ):
             self.note(str(value.dtype), value.shape)
             self.digest.update(value.tobytes())
         else:
@@ -155,8 +165,10 @@ class _Walk:
             self.add(tuple(value))
         elif not is_library(type(value)):
             self.add((type(value), *_own_attributes(value)))
-        elif " at 0x" not in (text := repr(value)):
-            self.note(text, tuple(value) if hasattr(value, "__len__") else ())
+        else:
+            # What cannot be pickled, such as a lock, cannot reach a worker either.
+            with contextlib.suppress(Exception):
+                self.digest.update(pickle.dumps(value))
 
 
 def _wrapped(value: Any) -> Any:
@@ -172,7 +184,8 @@ def _imported_by(code: types.CodeType) -> Iterator[str]:
 
 def _own_attributes(value: Any) -> Iterator[tuple[str, Any]]:
     """An object's state, without what merely using it has cached."""
-    for name, held in getattr(value, "__dict__", {}).items():
+    slots = {name: getattr(value, name, None) for name in copyreg._slotnames(type(value))}  # type: ignore[attr-defined]
+    for name, held in (getattr(value, "__dict__", {}) | slots).items():
         cached = isinstance(getattr(type(value), name, None), functools.cached_property)
         if not cached and not name.endswith("cache__"):
             yield name, held

@@ -7,7 +7,9 @@ from collections.abc import Iterable
 from pathlib import Path
 from types import ModuleType
 
-from searchyard.sources import Source, SourceImporter, locate
+from searchyard.errors import SearchyardError
+from searchyard.fingerprint import LIBRARIES
+from searchyard.sources import Source, SourceImporter, imports_of, locate
 
 _folders: list[str] = []
 _present_before: set[str] = set()
@@ -35,6 +37,23 @@ def _lies_in(file: str | None, name: str, folders: Iterable[str]) -> bool:
     return depth < len(path.parents) and str(path.parents[depth]) in folders
 
 
+def _refuse_shared_names(path: Path, contents: bytes, seen: frozenset[Path] = frozenset()) -> None:
+    """Python has one module of each name, so two plugins' helpers must not share one."""
+    for name in imports_of(path.stem, contents, False):
+        helpers = [path.parent / f"{name}.py", path.parent / name / "__init__.py"]
+        helper = next((each for each in helpers if each.is_file()), None)
+        found = locate(name)
+        if helper is None or found is None or helper in seen:
+            continue
+        if Path(found.path).resolve() == helper.resolve():
+            _refuse_shared_names(helper, found.contents, seen | {helper})
+        elif name not in LIBRARIES:
+            raise SearchyardError(
+                f"{path} imports {helper}, but the name '{name}' is taken by {found.path}. "
+                "Rename one of them."
+            )
+
+
 def load(path: Path) -> ModuleType:
     if not _present_before:
         _present_before.update(sys.modules)
@@ -42,6 +61,8 @@ def load(path: Path) -> ModuleType:
     sys.path.append(str(path.parent))
     _folders.append(str(path.parent))
     importlib.invalidate_caches()
+    contents = path.read_bytes()
+    _refuse_shared_names(path, contents)
     name = re.sub(r"\W", "_", path.stem)
     while (taken := locate(name)) and Path(taken.path).resolve() != path:
         name += "_local"
@@ -49,7 +70,7 @@ def load(path: Path) -> ModuleType:
         return sys.modules[name]
     sys.modules.pop(name, None)
     _present_before.discard(name)
-    importer = SourceImporter({name: Source(str(path), path.read_bytes(), None)})
+    importer = SourceImporter({name: Source(str(path), contents, None)})
     # Bytecode is dated to the second, so it could outlive a quick edit.
     writes_bytecode, sys.dont_write_bytecode = sys.dont_write_bytecode, True
     sys.meta_path.insert(0, importer)

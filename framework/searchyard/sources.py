@@ -11,11 +11,12 @@ import importlib.abc
 import importlib.machinery
 import importlib.metadata
 import importlib.util
+import itertools
 import linecache
 import sys
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any, NamedTuple
 
 from searchyard.fingerprint import LIBRARIES, live_digest
@@ -57,6 +58,8 @@ def core_digest() -> str:
 def locate(name: str) -> Source | None:
     """A module's file, found without running it or its packages."""
     spec = getattr(sys.modules.get(name), "__spec__", None)
+    if spec and isinstance(spec.loader, SourceImporter):
+        return spec.loader.sources[name]
     package, _, _ = name.rpartition(".")
     try:
         if spec is None and not package:
@@ -78,18 +81,20 @@ def _is_installed(source: Source) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _imports(name: str, contents: bytes, is_package: bool) -> list[str]:
+def imports_of(name: str, contents: bytes, is_package: bool) -> list[str]:
     """Every module that a source may import, also inside functions."""
     try:
         tree = ast.parse(contents)
     except (SyntaxError, ValueError):
         return []
     package = name if is_package else name.rpartition(".")[0]
-    found = []
+    found: list[str] = []
     by_call = b"import_module" in contents or b"__import__" in contents
     for node in ast.walk(tree) if by_call else _statements(tree):
         if isinstance(node, ast.Import):
-            found += [alias.name for alias in node.names]
+            # `import a.b` makes all of `a` readable too.
+            for alias in node.names:
+                found += itertools.accumulate(alias.name.split("."), "{}.{}".format)
         elif isinstance(node, ast.ImportFrom):
             base = package.rsplit(".", node.level - 1)[0] if node.level else ""
             module = ".".join(filter(None, (base, node.module)))
@@ -132,18 +137,23 @@ class Sources:
         self._own_packages: set[str] = set()
 
     def digest_of(self, value: Any) -> str:
-        """Covers a class or object, the modules that define it, and all that those import."""
+        """`own_digest`, with the part of the framework that runs it."""
         if id(value) not in self._digests:
-            live, modules = live_digest(value)
-            own = {str(value.__module__).partition(".")[0]} if isinstance(value, type) else set()
-            self._roots |= modules
-            self._own_packages |= own
-            parts = [
-                digest(name, source.contents) if source else _library_digest(name)
-                for name, source in sorted(self._reach(modules, own, parents=False).items())
-            ]
-            self._digests[id(value)] = value, digest(core_digest(), live, *parts)
+            self._digests[id(value)] = value, digest(core_digest(), self.own_digest(value))
         return self._digests[id(value)][1]
+
+    def own_digest(self, value: Any) -> str:
+        """Covers a definition or object, the modules that define it, and all that those import."""
+        live, modules = live_digest(value)
+        defined = isinstance(value, type | FunctionType)
+        own = {str(value.__module__).partition(".")[0]} if defined else set()
+        self._roots |= modules
+        self._own_packages |= own
+        parts = [
+            digest(name, source.contents) if source else _library_digest(name)
+            for name, source in sorted(self._reach(modules, own, parents=False).items())
+        ]
+        return digest(live, *parts)
 
     def split(self) -> tuple[dict[str, Source], dict[str, str]]:
         """The user's modules, to send to workers, and digests of those that they must have."""
@@ -178,7 +188,7 @@ class Sources:
                 reached[top] = None
             elif source := self._locate(name):
                 reached[name] = source
-                waiting += _imports(name, source.contents, source.search_path is not None)
+                waiting += imports_of(name, source.contents, source.search_path is not None)
                 if parents and name != top:
                     waiting.append(name.rpartition(".")[0])
         return reached
@@ -195,7 +205,7 @@ class SourceImporter(importlib.abc.MetaPathFinder, importlib.abc.Loader):
     def __init__(self, sources: Mapping[str, Source]) -> None:
         self.sources = sources
 
-    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:  # type: ignore[override]
+    def find_spec(self, name: str, *_: Any) -> importlib.machinery.ModuleSpec | None:
         source = self.sources.get(name)
         if source is None:
             return None

@@ -179,6 +179,8 @@ def test_every_mistake_is_reported_at_once(mistakes):
             "problems: [{use: bash, n: 1e30, m: 2}]\nsearchers: [minimax]\nengine: compiled",
             "Cannot compile",
         ),
+        (f"problems: [{{use: meeting, sweep: {{select: [1]}}}}]\n{PUZZLE}", "cannot be swept"),
+        ("problems: [{use: meeting, select: []}]\nsearchers: [pareto]", "`select` is empty"),
         ("", "A spec is a mapping"),
         ("problems: [a\nsearchers: b: c", "not valid YAML"),
         ("a: \x07", "control character"),
@@ -285,6 +287,8 @@ def test_a_bad_table_names_the_cause(mistakes, table, words):
 BOMB = "x-0: &a0 [1,1,1,1,1,1,1,1,1]\n" + "".join(
     f"x-{n}: &a{n} [{', '.join([f'*a{n - 1}'] * 9)}]\n" for n in range(1, 30)
 )
+HUGE = "{from: 1, to: 1e12}"
+BFS = "searchers: [bfs]"
 SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
 
 
@@ -302,8 +306,17 @@ SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
             "runs",
         ),
         ("problems: [{use: sliding-puzzle, random: {count: 1e12}}]\nsearchers: [bfs]", "runs"),
+        (
+            f"{PUZZLE}searchers: [bfs]\nheuristics: [{{use: zero, sweep: {{scale: {HUGE}}}}}]",
+            "runs",
+        ),
+        (f"problems: [{{use: pancake, sweep: {{random: [{{count: 1e12}}]}}}}]\n{BFS}", "runs"),
+        (
+            f"problems: [{{use: pancake, sweep: {{random.count: {{from: 1, to: 2e5}}}}}}]\n{BFS}",
+            "runs",
+        ),
     ],
-    ids=range(8),
+    ids=range(11),
 )
 def test_input_limits_are_named(mistakes, text, words):
     assert words in "\n".join(mistakes(text))

@@ -75,3 +75,6 @@ def main() -> None:
     except BrokenPipeError:
         # The reader, such as `head`, has what it wanted.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except OSError as error:
+        print(f"{error.filename or 'searchyard'}: {error.strerror or error}.", file=sys.stderr)
+        sys.exit(2)

@@ -14,15 +14,12 @@ def command(spec: SpecArgument, out: Out = None, engine: Engine = None) -> None:
     from searchyard.batch import stored_for
     from searchyard.cli.tables import print_table
     from searchyard.display import counted, to_do
-    from searchyard.execute.machine import default_jobs
     from searchyard.plan.planner import make_plan
 
     plan = make_plan(spec, engine)
     for warning in plan.registry.warnings:
         print(f"Warning: {warning}", file=sys.stderr)
-    reuse = stored_for(
-        plan, out or Path("results", plan.spec.name), default_jobs(plan.spec.limits.memory)
-    )
+    reuse = stored_for(plan, out or Path("results", plan.spec.name))
     planned: Counter[tuple[str, str, str]] = Counter()
     stored: Counter[tuple[str, str, str]] = Counter()
     instance, suite = None, ""

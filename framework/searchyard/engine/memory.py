@@ -2,14 +2,17 @@
 
 import ctypes
 import gc
+import itertools
 import mmap
 import os
 import sys
 import weakref
 from array import array
+from types import FunctionType, ModuleType
 from typing import Any
 
-from searchyard.components import Component
+SAMPLE = 5
+MOST_OBJECTS = 300
 
 libc = ctypes.CDLL(None)
 
@@ -43,15 +46,22 @@ def give_back() -> None:
         libc.malloc_trim(0)
 
 
-def size_of(value: Any, depth: int = 0) -> int:
-    """The bytes in a component's tables. A collection is judged by its first item."""
-    if isinstance(value, Component):
-        return sum(size_of(part, depth + 1) for part in vars(value).values())
+def size_of(value: Any, seen: set[int] | None = None) -> int:
+    """The bytes in a component's tables. A long collection is judged by a sample of its items."""
+    if isinstance(value, int | float | None | type | ModuleType | FunctionType):
+        return 0
+    seen = set() if seen is None else seen
+    if id(value) in seen or len(seen) > MOST_OBJECTS:
+        return 0
+    seen.add(id(value))
     if isinstance(value, bytes | bytearray | array | memoryview):
         return memoryview(value).nbytes
-    if isinstance(value, list | tuple | dict | set) and value and depth < 6:
-        first = next(iter(value.items() if isinstance(value, dict) else value))
-        if len(value) <= 8 and not isinstance(value, dict):
-            return sys.getsizeof(value) + sum(size_of(item, depth + 1) for item in value)
-        return sys.getsizeof(value) + len(value) * size_of(first, depth + 1)
-    return int(getattr(value, "nbytes", 0))
+    if isinstance(value, list | tuple | dict | set | frozenset):
+        items: Any = value.values() if isinstance(value, dict) else value
+        sample = list(itertools.islice(items, SAMPLE))
+        sizes = sorted(size_of(item, seen) for item in sample)
+        unseen = (len(value) - len(sample)) * sizes[len(sizes) // 2] if sizes else 0
+        return sys.getsizeof(value) + sum(sizes) + unseen
+    if isinstance(getattr(value, "nbytes", None), int):
+        return int(value.nbytes)
+    return sum(size_of(part, seen) for part in getattr(value, "__dict__", {}).values())

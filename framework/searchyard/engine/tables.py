@@ -1,6 +1,5 @@
 """Help for `prepare`: build a table at compiled speed, once, with a progress bar."""
 
-import hashlib
 from collections.abc import Callable
 from typing import Any
 
@@ -8,7 +7,7 @@ from searchyard.engine import cache, watch
 from searchyard.engine.launch import bind, obstacle
 from searchyard.engine.run import Run
 from searchyard.errors import CompileError
-from searchyard.fingerprint import code_digest
+from searchyard.sources import Sources, digest
 
 KEPT_TABLES = 8
 _loaded: dict[tuple[Any, ...], memoryview] = {}
@@ -36,11 +35,11 @@ def cached_table(build: Callable[..., Any], *arguments: Any) -> memoryview:
     """The bytes of `build(*arguments)`, made once per machine and kept on disk.
 
     `build` returns any contiguous buffer, and `arguments` are numbers, texts and tuples of them.
-    A change to the code of `build`, or of what it calls, makes the table again.
+    An edit to the module of `build`, or to one that it imports, makes the table again.
     """
     key = (build, arguments)
     if key not in _loaded:
-        name = hashlib.sha256(f"{code_digest(build)}{arguments!r}".encode()).hexdigest()[:32]
+        name = digest(Sources().own_digest(build), repr(arguments))
         if len(_loaded) >= KEPT_TABLES:
             del _loaded[next(iter(_loaded))]
         _loaded[key] = cache.fetch(f"tables/{name}", lambda: build(*arguments)).toreadonly()

@@ -1,12 +1,13 @@
 """One run from start to finish: prepare, search, check, and describe what happened."""
 
+import sys
 from collections.abc import Callable, Sequence
 from random import Random
 from typing import Any, NamedTuple
 
 from searchyard.components import Heuristic, Problem, Searcher
 from searchyard.engine.launch import bind, obstacle
-from searchyard.engine.memory import size_of
+from searchyard.engine.memory import give_back, size_of
 from searchyard.engine.run import Event, Run
 from searchyard.engine.watch import LimitReached, Phase, Watch, watching
 from searchyard.errors import CompileError, WrongAnswer
@@ -14,6 +15,8 @@ from searchyard.kinds.base import Expected, Record, Survey
 
 Outcome = dict[str, Any]
 """The columns that a run decides, with `claims` and, where one ended it, the `limit`."""
+
+NOTICEABLE = 4 * 2**20
 
 LIMIT_STATUS = {
     "time": "timeout",
@@ -112,17 +115,24 @@ class Attempt:
             self.run._metrics.clear()
 
     def _prepare(self, problem: Problem, contestants: Sequence[Contestant]) -> None:
+        watch, modules = self.watch, len(sys.modules)
+        before = watch.gauge.read()
         for searcher, heuristic in contestants:
             if heuristic is not None:
                 heuristic.prepare(problem)
             searcher.prepare(problem, heuristic)
-            self.watch.tables += size_of(heuristic) + size_of(searcher)
+            # The problem is not a table, should either of them keep it.
+            watch.tables += size_of((heuristic, searcher), {id(problem)})
             if self.engine != "python" and (reason := obstacle(searcher, problem, heuristic)):
                 if self.engine == "compiled":
                     raise CompileError(reason)
                 self.engine = "python"
-        self.watch.peak_memory = self.watch.tables
-        self.watch.enforce()
+        # A table kept out of sight still shows as growth, unless an import explains that.
+        if watch.gauge.read() - before > watch.tables + NOTICEABLE and len(sys.modules) == modules:
+            give_back()
+            watch.tables = max(watch.tables, watch.gauge.read() - before)
+        watch.peak_memory = watch.tables
+        watch.enforce()
 
     def _search(self, problem: Problem, contestant: Contestant, run: Run) -> Any:
         searcher, heuristic = contestant

@@ -27,6 +27,7 @@ LARGEST_BATCH = 512
 # Below this, a run is not what is filling the machine.
 BLAMELESS_MEMORY = 64 * 2**20
 FAILED_STARTS = 3
+START_SECONDS = 600
 
 
 class WorkerRefused(SearchyardError):
@@ -174,6 +175,8 @@ class Pool:
             trim_output(worker.output)
             # The time first: a job begun before the deadline is then sure to show on the page.
             page, now = worker.page, time.monotonic()
+            if not worker.ready and now > worker.started + START_SECONDS:
+                raise WorkerRefused("A worker never started. Does a plugin wait when imported?")
             position, phase, ceiling = page.job, page.phase, page.memory_ceiling
             if position not in worker.jobs:
                 continue

@@ -39,6 +39,7 @@ class WorkerProcess:
         """Sent and not yet answered, in order."""
         self.batch_size = 1
         self.deadline = 0.0
+        self.started = time.monotonic()
         self._unread = b""
         self._closing = contextlib.ExitStack()
         self.output = self._closing.enter_context(tempfile.TemporaryFile()).fileno()  # noqa: SIM115

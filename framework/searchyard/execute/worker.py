@@ -3,6 +3,7 @@
 import contextlib
 import faulthandler
 import functools
+import importlib
 import json
 import mmap
 import os
@@ -90,6 +91,9 @@ class Worker:
                 "Install the same versions everywhere, and change none during a batch."
             )
         sys.meta_path.insert(0, sources.SourceImporter(environment.sent))
+        if any(b"numpy" in source.contents for source in environment.sent.values()):
+            # Imported in the middle of a run, it would miss that run's seed.
+            importlib.import_module("numpy")
 
     def perform_all(self, deadline: float, jobs: list[Job]) -> bool:
         """Start no job after the deadline, so that the runner can hand the rest to others."""
@@ -100,13 +104,21 @@ class Worker:
             if number and time.monotonic() > deadline:
                 break
             self.say(protocol.RESULT, job.position, self.perform(job))
-            if self.watch.peak_memory - self.watch.tables > CLEAN_AFTER:
-                memory.give_back()
-                if bloated := self.watch.gauge.read() - self.watch.tables > RETIRE_ABOVE:
-                    break
+            if bloated := self.is_bloated():
+                break
         self.page.job = -1
         self.say(protocol.DONE, bloated)
         return not bloated
+
+    def is_bloated(self) -> bool:
+        """Whether the last run left behind what would distort the next one's memory."""
+        watch = self.watch
+        if watch.tables > max(watch.limits.memory, CLEAN_AFTER):
+            return True
+        if watch.peak_memory - watch.tables <= CLEAN_AFTER:
+            return False
+        memory.give_back()
+        return watch.gauge.read() - watch.tables > RETIRE_ABOVE
 
     def perform(self, job: Job) -> str:
         seed_globals(job.seed)
@@ -115,6 +127,8 @@ class Worker:
             attempt.perform(lambda: self.work(attempt, job))
         except BaseException as error:
             attempt.outcome |= {"status": "error", "error": explain(error)}
+        # Encoding may call a plugin's `__str__`.
+        self.page.deadline = time.monotonic() + self.catalogue.limits.setup
         outcome = attempt.outcome | {"host": self.host}
         memory.libc.fflush(None)
         if output := take_output(self.output):
@@ -150,7 +164,7 @@ class Worker:
             return Recipe(value.cls, self.with_files(value.parameters))
         if isinstance(value, Mapping):
             return {key: self.with_files(item) for key, item in value.items()}
-        if type(value) in (list, tuple) and value and isinstance(value[0], Path | Recipe):
+        if type(value) in (list, tuple):
             return type(value)(map(self.with_files, value))
         return value
 
@@ -167,8 +181,8 @@ def _digest(path: Path, modified: int, size: int) -> str:
 def seed_globals(seed: int) -> None:
     """So that a plugin which uses `random` or `numpy.random` repeats itself too."""
     random.seed(seed)
-    if numpy_random := sys.modules.get("numpy.random"):
-        numpy_random.seed(seed & 0xFFFFFFFF)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed & 0xFFFFFFFF)
 
 
 def explain(error: BaseException) -> str:

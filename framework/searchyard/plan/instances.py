@@ -1,6 +1,6 @@
 """The instances of one problem entry: its sweep, times its table, times its file or draws."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from functools import partial
 from random import Random
 from typing import Any, NamedTuple
@@ -13,7 +13,7 @@ from searchyard.plan import identity
 from searchyard.plan.recipes import Resolver, entry_parameters, random_parameters
 from searchyard.spec import scalars
 from searchyard.spec.document import parse_cell
-from searchyard.spec.entries import Entry, Settings, overlaid, settings_of
+from searchyard.spec.entries import MAX_RUNS, Entry, Settings, overlaid, setting_key, settings_of
 from searchyard.spec.files import read_table
 from searchyard.spec.nodes import Node, Place
 
@@ -58,14 +58,16 @@ class Suite:
         if self.selected is not None:
             return self.entry.size * len(self.selected)
         sweep = self.entry.sweep
-        if "random.count" in sweep and sweep["random.count"].size < 100_000:
-            axis = sweep["random.count"]
-            counts = sum(_count(node.value) for node in axis.values())
-            return self.entry.size // max(1, axis.size) * counts * len(self.rows)
+        for key in {"random", "random.count"} & set(sweep):
+            total, others = 0, self.entry.size // max(1, sweep[key].size) * len(self.rows)
+            for node in sweep[key].values():
+                total += others * _count(node.value)
+                if total > MAX_RUNS:
+                    break
+            return total
         settings = (overlaid(self.entry.settings, row) for row in self.rows)
-        draws = (each["random"].value if "random" in each else None for each in settings)
-        counts = sum(_count(each.get("count") if isinstance(each, dict) else 1) for each in draws)
-        return self.entry.size * counts
+        draws = (each["random"].value if "random" in each else 1 for each in settings)
+        return self.entry.size * sum(map(_count, draws))
 
     def cases(self) -> Iterator[Case]:
         before = self.mistakes.count
@@ -183,6 +185,8 @@ class Suite:
         return Expected(value, _rounding(node.value))
 
     def _read_selection(self, node: Node) -> dict[str, Node]:
+        if node.is_list and not node.value:
+            self.mistakes.add(node.place, "`select` is empty. List some ids, or remove it.")
         if isinstance(node.value, str):
             return {name.strip(): node for name in node.value.split(",")}
         return {str(each.value): each for each in node.elements()}
@@ -237,6 +241,9 @@ class Suite:
 
 
 def _count(written: Any) -> int:
+    """How many instances a `random`, or its `count`, asks for."""
+    if isinstance(written, Mapping):
+        written = {setting_key(str(key)): value for key, value in written.items()}.get("count", 1)
     try:
         return max(1, scalars.integer(written))
     except ValueError:

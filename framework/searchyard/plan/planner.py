@@ -23,10 +23,9 @@ from searchyard.plan.recipes import Resolver
 from searchyard.registry import Registry, installed
 from searchyard.sources import digest
 from searchyard.spec import scalars
+from searchyard.spec.entries import check_runs
 from searchyard.spec.nodes import Mistakes, Place
 from searchyard.spec.reader import Spec, as_text, read_spec
-
-MAX_RUNS = 2_000_000
 
 
 class PlannedInstance(NamedTuple):
@@ -143,7 +142,8 @@ class _Planner:
         self.used: dict[Config, None] = {}
         self.names: set[tuple[str, str]] = set()
         self.twins: Counter[str] = Counter()
-        self.slots: set[str] = set()
+        self.lists: Counter[str] = Counter()
+        self.identities: set[tuple[str, str, str]] = set()
 
     def plan_all(self) -> None:
         suites = []
@@ -174,16 +174,15 @@ class _Planner:
         return max(1, suite.least_size()) * configs * self.spec.repeats
 
     def check_size(self, runs: int) -> None:
-        if runs > MAX_RUNS:
-            count = f"{runs:,}" if runs < 10**30 else "over 10^30"
-            raise self.mistakes.stop(
-                self.spec.place,
-                f"The spec asks for {count} runs, which is past the limit of {MAX_RUNS:,} runs. "
-                "Narrow its sweeps, or split it.",
-            )
+        check_runs(runs, self.spec.place, self.mistakes)
 
     def plan_suite(self, suite: Suite) -> None:
         label = suite.label
+        if not suite.entry.label and "instances" in suite.entry.settings:
+            # Such entries differ only in their lists, which are too long for a label.
+            self.lists[label] += 1
+            label += f" #{self.lists[label]}" if self.lists[label] > 1 else ""
+        self.twins.clear()
         if self.spec.tournament and type(suite.cls.kind).match is Kind.match:
             kind = suite.cls.kind.name
             self.mistakes.add(
@@ -281,10 +280,11 @@ class _Planner:
         engine = "python" if blocked or spec.engine == "python" else "compiled"
         asked, codes, files = zip(*parts, strict=True)
         code, inputs = _joined(codes), _joined(files)
-        # So do equal configurations, which two labels or two plugins can give.
-        while (first := digest(*asked, "1")) in self.slots:
-            asked = (*asked, "again")
-        self.slots.add(first)
+        first = digest(*asked, "1")
+        # What two entries both ask for has one seed, whatever their order, but two ids.
+        while (first, code, inputs) in self.identities:
+            inputs = _joined((inputs, "again"))
+        self.identities.add((first, code, inputs))
         for repeat in range(1, spec.repeats + 1):
             slot = first if repeat == 1 else digest(*asked, str(repeat))
             self.plan.runs.append(

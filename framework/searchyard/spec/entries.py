@@ -14,6 +14,19 @@ from searchyard.spec.nodes import Mistakes, Node, Place
 
 Settings = dict[str, Node]
 
+MAX_RUNS = 2_000_000
+_NEVER_SWEPT = ("use", "label", "instances", "select")
+
+
+def check_runs(runs: int, place: Place, mistakes: Mistakes) -> None:
+    if runs > MAX_RUNS:
+        count = f"{runs:,}" if runs < 10**30 else "10^30"
+        raise mistakes.stop(
+            place,
+            f"This asks for at least {count} runs, which is past the limit of {MAX_RUNS:,} runs. "
+            "Narrow the sweeps, or split the spec.",
+        )
+
 
 def setting_key(written: str) -> str:
     return written.strip().lower().replace("-", "_").replace(" ", "_")
@@ -119,6 +132,12 @@ def read_entry(node: Node, role: str, mistakes: Mistakes) -> Entry | None:
             mistakes.add(label.place, f"label: {error}")
     if (sweep := settings.pop("sweep", None)) and not sweep.is_null:
         entry.sweep = _read_sweep(sweep, settings, mistakes)
+        check_runs(entry.size, sweep.place, mistakes)
+        for key, axis in entry.sweep.items():
+            named = "heuristic" in settings or "heuristic" in entry.sweep
+            if key.startswith("heuristic.") and not named:
+                advice = "Give this entry its own `heuristic`, or sweep it under `heuristics`."
+                raise mistakes.stop(axis.place, f"'{key}' has no heuristic to belong to. {advice}")
     entry.settings = overlaid(
         {k: v for k, v in settings.items() if "." not in k},
         {k: v for k, v in settings.items() if "." in k},
@@ -132,6 +151,9 @@ def _read_sweep(node: Node, settings: Settings, mistakes: Mistakes) -> dict[str,
         return {}
     axes = {}
     for key, child in settings_of(node, mistakes).items():
+        if key in _NEVER_SWEPT:
+            mistakes.add(child.key_place, f"`{key}` cannot be swept. Write an entry for each.")
+            continue
         if key in settings:
             where = settings[key].key_place
             mistakes.add(child.key_place, f"'{key}' is swept, and also set at {where}. Remove one.")
@@ -164,10 +186,13 @@ def _read_axis(node: Node, mistakes: Mistakes) -> Axis:
             f"a step of {_text(step)} never leads from {_text(first)} to {_text(last)}."
         )
     size = int((last - first) / step) + 1
-    if first.denominator == step.denominator == 1:
-        whole = range(int(first), int(first + size * step), int(step))
-        return Axis(size, lambda: placed(Node(str(n), node.place) for n in whole), node.place)
-    texts = lambda: (_text(first + n * step) for n in range(size))  # noqa: E731
+    whole = first.denominator == step.denominator == 1
+
+    def texts() -> Iterator[str]:
+        if whole:
+            return map(str, range(int(first), int(first + size * step), int(step)))
+        return (_text(first + n * step) for n in range(size))
+
     return Axis(size, lambda: placed(Node(text, node.place) for text in texts()), node.place)
 
 

@@ -84,7 +84,7 @@ def _write_parquet(runs: pd.DataFrame, path: Path) -> None:
 
 
 def _write_jsonl(runs: pd.DataFrame, path: Path) -> None:
-    cells = [runs[name].to_numpy(dtype=object, na_value=None) for name in runs]
+    cells = [runs[name].astype(object).where(runs[name].notna(), None) for name in runs]
     with path.open("w", encoding="utf-8") as file:
         for row in zip(*cells, strict=True):
             file.write(json_line(dict(zip(runs.columns, row, strict=True))) + "\n")

@@ -7,9 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from searchyard.engine.watch import Limits
-from searchyard.plan.planner import PlannedRun
+from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.spec.reader import Spec
 
-_USAGE = ("status", "limit", "seconds", "setup_seconds", "peak_memory", "expanded")
+_USAGE = ("engine", "status", "limit", "seconds", "setup_seconds", "peak_memory", "expanded")
 _EARLIER = """
 SELECT slot, id, key, code, inputs, batch, facts FROM results
 WHERE batch >= (SELECT coalesce(max(id), 0) FROM batches WHERE fresh) ORDER BY id DESC
@@ -22,6 +23,7 @@ class Earlier(NamedTuple):
     code: str
     inputs: str
     batch: int
+    engine: str
     status: str
     limit: str | None
     time: float | None
@@ -41,21 +43,17 @@ def nothing_stored(runs: Sequence[PlannedRun], reason: str = "new") -> Reuse:
     return Reuse([None] * len(runs), Counter({reason: len(runs)}))
 
 
-def find_reusable(
-    connection: sqlite3.Connection, runs: Sequence[PlannedRun], limits: Limits, jobs: int
-) -> Reuse:
-    batches = {
-        n: json.loads(facts) for n, facts in connection.execute("SELECT id, facts FROM batches")
-    }
-    then = {n: (Limits(**facts["limits"]), facts["jobs"]) for n, facts in batches.items()}
+def find_reusable(connection: sqlite3.Connection, plan: Plan) -> Reuse:
+    batches = connection.execute("SELECT id, facts FROM batches")
+    limits = {number: Limits(**json.loads(facts)["limits"]) for number, facts in batches}
     by_slot: dict[str, list[Earlier]] = {}
     for slot, *identity, facts in connection.execute(_EARLIER):
         usage = map(json.loads(facts).get, _USAGE)
         by_slot.setdefault(slot, []).append(Earlier._make((*identity, *usage)))
     reuse = Reuse([], Counter())
-    for run in runs:
+    for run in plan.runs:
         earlier, key = by_slot.get(run.slot, []), run.key
-        doubts = [(e, _doubt(e, *then[e.batch], limits, jobs)) for e in earlier if e.key == key]
+        doubts = [(e, _doubt(e, limits[e.batch], plan.spec)) for e in earlier if e.key == key]
         found = next((result.id for result, doubt in doubts if doubt is None), None)
         reuse.results.append(found)
         if found is None:
@@ -63,14 +61,18 @@ def find_reusable(
     return reuse
 
 
-def _doubt(result: Earlier, old: Limits, old_jobs: int, new: Limits, jobs: int) -> str | None:
+def _doubt(result: Earlier, old: Limits, spec: Spec) -> str | None:
     """Why a result with the right identity might not be what running now would give."""
     if result.status == "error":
         return "failed before"
-    if old == new and result.limit != "machine":
+    if result.limit == "machine":
+        return "the machine was short of memory"
+    # `auto` may have fallen back on code that does not compile.
+    if spec.engine not in ("auto", result.engine):
+        return "engine changed"
+    new = spec.limits
+    if old == new:
         return None
-    if result.limit == "machine" and jobs < old_jobs:
-        return "more memory per job"
     for name in Limits._fields:
         before, now, used = getattr(old, name), getattr(new, name), getattr(result, name)
         if name == result.limit:

@@ -16,7 +16,6 @@ from typing import Any, NamedTuple
 
 import numba
 import numpy as np
-from numba import _helperlib
 from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
@@ -54,10 +53,11 @@ def entry_point(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> Call
 
 def _share_generators() -> None:
     """numba has generators of its own. Give them the seeded states of Python's and numpy's."""
+    helpers: Any = numba._helperlib
     *words, position = random.getstate()[1]
-    _helperlib.rnd_set_state(_helperlib.rnd_get_py_state_ptr(), (position, words))
+    helpers.rnd_set_state(helpers.rnd_get_py_state_ptr(), (position, words))
     state: Any = np.random.get_state()
-    _helperlib.rnd_set_state(_helperlib.rnd_get_np_state_ptr(), (state[2], state[1].tolist()))
+    helpers.rnd_set_state(helpers.rnd_get_np_state_ptr(), (state[2], state[1].tolist()))
 
 
 def _load(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> _Entry:
