@@ -12,10 +12,11 @@ import searchyard as sy
 from benchmarks.harness import Figure
 
 SPEC = {
-    "problems": [{"use": "sliding-puzzle", "random": {"count": 100, "walk": 40}}],
+    "problems": [{"use": "sliding-puzzle", "random": {"count": 50, "walk": 16}}],
     "searchers": ["bfs", "greedy", {"use": "astar", "sweep": {"weight": [1, 2]}}],
     "heuristics": ["manhattan"],
-    "limits": {"expansions": 20_000},
+    "limits": {"expansions": 5000},
+    "engine": "python",
 }
 
 

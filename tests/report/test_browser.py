@@ -10,6 +10,7 @@ import searchyard as sy
 from batches import AWKWARD, batch
 
 BUNDLED = sorted((Path(__file__).parents[2] / "experiments").glob("*.yaml"))
+QUICKER_UNCOMPILED = ("grid-heuristics",)
 QUIET = (
     "--disable-gpu --disable-quic --no-first-run --disable-background-networking "
     "--disable-component-update --disable-sync"
@@ -54,7 +55,7 @@ def sort_by(table, heading):
 @pytest.mark.filterwarnings("error:Plugin .* failed in a report")
 @pytest.mark.parametrize("spec", BUNDLED, ids=lambda path: path.stem)
 def test_each_bundled_report_draws_its_charts_and_sorts(browser, spec, tmp_path):
-    runs = sy.run(spec, jobs=1)
+    runs = sy.run(spec, jobs=1, engine="python" if spec.stem in QUICKER_UNCOMPILED else None)
     with opened(browser, sy.report(runs, tmp_path / "report.html")) as page:
         assert page.locator(".alert").count() == 0
         assert "left out" not in page.inner_text("header")

@@ -12,6 +12,9 @@ from searchyard.reporting import distributions, findings, trends, wording
 from searchyard.reporting.options import MOST_GROUPS, Options
 from searchyard.reporting.sections import Figure, Section, Table
 
+MOST_POINTS = 2400
+"""For one sort of chart, shared among the groups."""
+
 _MEANS = (
     "Geometric means on the common instances: those that every configuration of the group solved "
     "in every repeat. Failures count under coverage and never as a time. A zero counts as 1, or "
@@ -44,7 +47,7 @@ def sections(runs: pd.DataFrame, options: Options, summary: pd.DataFrame) -> Ite
         told += findings.effort(name, paired, leading, ratios[_of_group(ratios, key)])
         figures = [
             replace(figure, title=f"{figure.title}: {name}") if len(groups) > 1 else figure
-            for figure in _figures(paired, leading, options.baseline, alone=len(groups) == 1)
+            for figure in _figures(paired, leading, options.baseline, len(groups))
         ]
         drawn += figures
     if content or drawn:
@@ -108,7 +111,7 @@ def _leading_metrics(paired: pairing.Paired) -> list[str]:
 
 
 def _figures(
-    paired: pairing.Paired, metrics: Sequence[str], baseline: str | None, alone: bool
+    paired: pairing.Paired, metrics: Sequence[str], baseline: str | None, groups: int
 ) -> Iterator[Figure]:
     metrics = [metric for metric in metrics if paired.measured(metric)]
     if not metrics:
@@ -119,14 +122,15 @@ def _figures(
     if (pairing.numbers(paired.runs, "relative_cost") > 1).any():
         yield from trends.by_parameter(paired, "relative_cost")
     # The rest compare configurations, so a single one gets them only if it has no other figure.
-    metrics = [m for m in metrics if len(paired.measured(m)) > 1 or (alone and not curves)]
+    metrics = [m for m in metrics if len(paired.measured(m)) > 1 or (groups == 1 and not curves)]
     if paired.shape[0] < significance.FEWEST_INSTANCES:
         yield from (distributions.each_instance(paired, metric) for metric in metrics)
         return
+    most = MOST_POINTS // max(2, min(groups, MOST_GROUPS))
     for metric in metrics:
-        figure = distributions.cactus(paired.runs, metric)
+        figure = distributions.cactus(paired.runs, metric, most)
         uneven = " Not all of them ran on every instance." * (not paired.ran.all())
         yield replace(figure, caption=figure.caption + uneven)
         if len(paired.measured(metric)) > 1:
-            yield distributions.profile(paired.runs, metric)
-    yield from distributions.pairs(paired, first, baseline)
+            yield distributions.profile(paired.runs, metric, most)
+    yield from distributions.pairs(paired, first, baseline, most)

@@ -1,4 +1,7 @@
-"""Figures of how effort is spread over one group's instances."""
+"""Figures of how effort is spread over one group's instances.
+
+`most` limits a chart's points: more would not be told apart, and would swell the page.
+"""
 
 from collections.abc import Iterator
 
@@ -11,21 +14,21 @@ from searchyard.analysis import pairing
 from searchyard.reporting import style, wording
 from searchyard.reporting.sections import Figure
 
-MOST_POINTS = 1200
-"""For one chart. More would not be told apart, and would make the page large and slow."""
 MOST_PAIRS = 6
 
 
-def cactus(runs: pd.DataFrame, metric: str) -> Figure:
+def cactus(runs: pd.DataFrame, metric: str, most: int) -> Figure:
     words = wording.column_name(metric)
     steps = analysis.cactus(runs, metric=metric).rename(columns={metric: "within"})
     x = alt.X("within:Q", title=wording.capitalised(words), scale=alt.Scale(type="log"))
     y = alt.Y("solved:Q", title="Instances solved", axis=alt.Axis(tickMinStep=1, tickCount=6))
     caption = "The instances that each configuration solved within a given effort."
-    return Figure(f"Cactus plot of {words}", _curves(steps, "within", "solved", x, y), caption)
+    return Figure(
+        f"Cactus plot of {words}", _curves(steps, "within", "solved", x, y, most), caption
+    )
 
 
-def profile(runs: pd.DataFrame, metric: str) -> Figure:
+def profile(runs: pd.DataFrame, metric: str, most: int) -> Figure:
     words = wording.column_name(metric)
     steps = analysis.profile(runs, metric=metric)
     scale = alt.Scale(type="log", domain=[1, max(2, 1.2 * steps["factor"].max())])
@@ -33,14 +36,16 @@ def profile(runs: pd.DataFrame, metric: str) -> Figure:
         "factor:Q", title=f"{wording.capitalised(words)} as a multiple of the best", scale=scale
     )
     y = alt.Y("share:Q", title="Instances solved", scale=alt.Scale(domain=[0, 1]))
-    chart = _curves(steps, "factor", "share", x, y.axis(format="%", tickCount=5))
+    chart = _curves(steps, "factor", "share", x, y.axis(format="%", tickCount=5), most)
     caption = "The share of instances solved within a factor of the best configuration on each."
     return Figure(f"Performance profile of {words}", chart, caption)
 
 
-def _curves(steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y) -> alt.LayerChart:
+def _curves(
+    steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y, most: int
+) -> alt.LayerChart:
     steps = steps.drop_duplicates(["config", across], keep="last")
-    each = max(12, MOST_POINTS // steps["config"].nunique())
+    each = max(12, most // steps["config"].nunique())
     curves = steps.groupby("config", sort=False)
     points = pd.concat(
         curve.iloc[np.unique(np.linspace(0, len(curve) - 1, each).round().astype(int))]
@@ -67,7 +72,7 @@ def _curves(steps: pd.DataFrame, across: str, up: str, x: alt.X, y: alt.Y) -> al
     )
 
 
-def pairs(paired: pairing.Paired, metric: str, baseline: str | None) -> Iterator[Figure]:
+def pairs(paired: pairing.Paired, metric: str, baseline: str | None, most: int) -> Iterator[Figure]:
     """A log-log scatter plot for each configuration against the baseline."""
     values = paired.values(metric)
     # One that solved nothing still has a place at the edge; one without this metric has none.
@@ -85,7 +90,11 @@ def pairs(paired: pairing.Paired, metric: str, baseline: str | None) -> Iterator
         if points[["x", "y"]].notna().any(axis=None):
             note = f" Only {MOST_PAIRS} of the {len(rivals)} pairs are drawn."
             last = len(rivals) > MOST_PAIRS and place == rivals[MOST_PAIRS - 1]
-            yield _pair(points, paired.configs[base], paired.configs[place], metric, note * last)
+            note *= last
+            if len(points) > most:
+                note += f" A random {most:,} of the {len(points):,} instances are drawn."
+                points = points.sample(most, random_state=0)
+            yield _pair(points, paired.configs[base], paired.configs[place], metric, note)
 
 
 def _pair(points: pd.DataFrame, baseline: str, config: str, metric: str, note: str) -> Figure:
@@ -93,9 +102,6 @@ def _pair(points: pd.DataFrame, baseline: str, config: str, metric: str, note: s
     caption = (
         f"{wording.capitalised(words)} on each instance; below the diagonal, {config} needs less."
     )
-    if len(points) > MOST_POINTS:
-        caption += f" A random {MOST_POINTS:,} of the {len(points):,} instances are drawn."
-        points = points.sample(MOST_POINTS, random_state=0)
     known = points[["x", "y"]].to_numpy()
     low, high = (np.nanmin(known), np.nanmax(known)) if np.isfinite(known).any() else (1, 1)
     margin = max(1.3, (high / low) ** 0.04)

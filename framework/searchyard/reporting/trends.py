@@ -116,7 +116,7 @@ def _families(configs: pd.DataFrame, swept: str, parameters: list[str]) -> list[
             if not pd.isna(name := config.get(role)):
                 own = [n for n in shown if n.startswith(f"{role}.")]
                 details = ", ".join(f"{n.split('.', 1)[1]}={_written(config[n])}" for n in own)
-                parts.append(f"{name}({details})" if details else name)
+                parts.append(f"{name}({details})" if details else str(name))
         origins = "".join(f" [{config[name]}]" for name in shown if name in _ORIGINS)
         labels.append(" + ".join(parts) + origins)
     return labels

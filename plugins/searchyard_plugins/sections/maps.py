@@ -27,7 +27,7 @@ def section(runs: pd.DataFrame) -> sy.Section:
             # A row of a map is a game of its own only where no second heap runs up the side.
             rules = cells["row"] if title and "heap" not in title else [""] * len(cells)
             for row, own in cells.assign(rules=rules).groupby("rules", sort=False):
-                game = f"{name}, {title} = {row}" if row else name
+                game = f"{name}, {title} = {row!s}" if row else name
                 shares.append((game, len(own), own["won"].sum(), own["won"].mean()))
     if not figures:
         return sy.Section("Wins and losses", [])
