@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from searchyard.engine import bits
     from searchyard.engine.run import Run
     from searchyard.engine.tables import accelerate, cached_table, progress
+    from searchyard.engine.tuples import replaced
     from searchyard.errors import ParameterError, SearchyardError, WrongAnswer
     from searchyard.execute.single import solve
     from searchyard.hooks import hookimpl
@@ -33,6 +34,7 @@ _HOMES = {
     "engine": "bits",
     "engine.run": "Run",
     "engine.tables": "accelerate cached_table progress",
+    "engine.tuples": "replaced",
     "errors": "ParameterError SearchyardError WrongAnswer",
     "execute.single": "solve",
     "hooks": "hookimpl",
@@ -82,6 +84,7 @@ __all__ = [
     "progress",
     "read_table",
     "read_text",
+    "replaced",
     "report",
     "run",
     "solve",

@@ -173,6 +173,9 @@ class Recipe(NamedTuple):
         arguments = {name: _built(value) for name, value in self.parameters.items()}
         scale = arguments.pop("scale", 1) if issubclass(self.cls, Heuristic) else 1
         component = self.cls(**arguments)
+        for name in component.kind.needs if isinstance(component, Problem) else ():
+            if not hasattr(component, name):
+                raise ValueError(f"its __init__ must set self.{name}.")
         return component if scale == 1 else Scaled(component, scale)
 
 
@@ -192,7 +195,8 @@ def takes_heuristic(searcher: type[Searcher]) -> bool:
 
 
 def fitted_names(method: type[Method]) -> tuple[str, ...]:
-    return (method.fits,) if isinstance(method.fits, str) else tuple(method.fits)
+    named: Any = (method.fits,) if isinstance(method.fits, str | type) else method.fits
+    return tuple(getattr(each, "name", each) for each in named)
 
 
 def fits(method: type[Method], problem: type[Problem]) -> bool:

@@ -1,11 +1,13 @@
 """Finding components through pluggy, without letting one broken plugin stop the rest."""
 
+import contextlib
 import functools
 import importlib.metadata
+import inspect
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
-from types import ModuleType
+from types import FunctionType, ModuleType
 from typing import Any
 
 import pluggy
@@ -22,6 +24,11 @@ ENTRY_KEYS = {
     "problem": ("use", "label", "sweep", "instances", "expected", "select"),
     "searcher": ("use", "label", "sweep", "heuristic"),
     "heuristic": ("use", "label", "sweep", "scale"),
+}
+_SIGNATURES: dict[str, tuple[Any, ...]] = {
+    "search": (Searcher, "problem, run", "problem, heuristic, run"),
+    "estimate": (Heuristic, "problem, state"),
+    "update": (Heuristic, "problem, state, estimate, action, child"),
 }
 
 
@@ -139,6 +146,8 @@ class Registry:
             advice = f"It is a {other}: list it under `{other}s`."
         else:
             advice = suggest(name, (cls.name for cls in self.components[role]))
+            if not advice.startswith("Did"):
+                advice += " For your own, name its file in `plugins:` or with --plugin."
             advice += "".join(
                 f" It may be in plugin '{plugin}', which failed to load: {cause}"
                 for plugin, cause in self.failures.items()
@@ -195,10 +204,29 @@ def check_component(role: str, cls: Any) -> None:
         raise TypeError(f"{cls.__name__} fits nothing. Set `fits` to a kind's or a problem's name.")
     if issubclass(cls, Searcher) and not callable(getattr(cls, "search", None)):
         raise TypeError(f"{cls.__name__} must define search(self, problem, run).")
+    _check_signatures(cls)
     if taken := set(ENTRY_KEYS[role]) & set(declared(cls.__init__, 1)):
         raise TypeError(
             f"{cls.__name__}'s parameter '{min(taken)}' is a word of the spec. Rename it."
         )
+
+
+def _check_signatures(cls: type) -> None:
+    for name, forms in _SIGNATURES.items():
+        method = inspect.getattr_static(cls, name, None)
+        if not isinstance(method, FunctionType) or not issubclass(cls, forms[0]):
+            continue
+        signature = inspect.signature(method)
+        found = list(signature.parameters)[1:]
+        for form in (each.split(", ") for each in forms[1:]):
+            # The names are the author's to choose, but one of ours must be in its place.
+            in_place = all(a == b or a not in form for a, b in zip(found, form, strict=False))
+            with contextlib.suppress(TypeError):
+                if in_place and signature.bind(None, *form):
+                    break
+        else:
+            wanted = " or ".join(f"{name}(self, {form})" for form in forms[1:])
+            raise TypeError(f"{cls.__name__}.{name} must be defined as {wanted}.")
 
 
 def _as_plugin(cls: type) -> object:

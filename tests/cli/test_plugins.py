@@ -72,6 +72,8 @@ def test_two_providers_of_a_name_are_named_and_can_be_chosen(tmp_path):
         ("@sy.hookimpl", "", "Mark it with @searchyard.hookimpl"),
         ("yield Mine", "yield Mine()", "the class itself"),
         ('fits = "sliding-puzzle"', "", "Set `fits`"),
+        ("self, problem, state", "self, state", r"defined as estimate\(self, problem, state\)"),
+        ("problem, state", "state, problem", r"defined as estimate\(self, problem, state\)"),
         ("return 77", "return 77 +", r"SyntaxError.*mine.py:7"),
         ("import searchyard as sy", "raise SystemExit(1)", r"SystemExit.*mine.py:1"),
     ],
@@ -80,6 +82,22 @@ def test_a_slip_in_a_plugin_is_explained(tmp_path, before, after, words):
     plugin = write(tmp_path / "mine.py", CLASH.replace("Manhattan", "Mine").replace(before, after))
     with pytest.raises(sy.SearchyardError, match=words):
         sy.run(spec_with("mine", plugin))
+
+
+def test_fits_takes_a_class_and_a_problem_needs_its_start():
+    class Startless(sy.PathProblem):
+        pass
+
+    class Blind(sy.PathSearcher):
+        fits = Startless
+
+        def search(self, problem, run):
+            return None
+
+    with pytest.raises(
+        sy.SearchyardError, match=r"^\S+ startless: its __init__ must set self.start.$"
+    ):
+        sy.run({"problems": [Startless], "searchers": [Blind]})
 
 
 def test_a_plugin_file_may_be_named_like_a_library(tmp_path):

@@ -86,7 +86,7 @@ def uses_library(self, state, action):
 
 
 def helper(state):
-    return state.bit_length()  # here
+    return state.as_integer_ratio()[0]  # here
 
 
 def calls_helper(self, state, action):
@@ -105,7 +105,7 @@ CASES = [
     (assigns, assigns, "cannot change during a search"),
     (writes_list, writes_list, "read-only"),
     (uses_library, uses_library, "random.choices is not available"),
-    (calls_helper, helper, "bit_length is not available"),
+    (calls_helper, helper, "as_integer_ratio is not available"),
 ]
 
 

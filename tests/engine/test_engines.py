@@ -96,6 +96,26 @@ def test_sums_wrap():
     assert sy.accelerate(counts_past_the_end, 4) == counts_past_the_end(4, None)
 
 
+def everyday(state, places, run):
+    truths = any([item > 2 for item in state]), all([item > 2 for item in state]), all(state)  # noqa: C419
+    return truths, sy.replaced(state, -1, 9), (-places).bit_count(), (1 << places).bit_length()
+
+
+def test_everyday_python_compiles_and_a_shift_out_of_the_word_is_an_error():
+    found = ((True, False, True), (1, 2, 9), 2, 6)
+    assert sy.accelerate(everyday, (1, 2, 3), 5) == everyday((1, 2, 3), 5, None) == found
+    with pytest.raises(OverflowError, match="does not fit in 64 bits"):
+        sy.accelerate(everyday, (1, 2, 3), 64)
+
+
+def test_solve_takes_entries():
+    board = {"use": "sliding-puzzle", "start": "123456078"}
+    row = sy.solve(board, "A*", {"use": "manhattan", "scale": 3}, engine="python")
+    assert (row["solution"], row["metric.initial_h"]) == (["right", "right"], 6)
+    with pytest.raises(sy.SearchyardError, match="does not fit"):
+        sy.solve(board, "minimax", "zero")
+
+
 def test_a_long_list_that_is_edited_is_packed_again():
     rows = [[1] for _ in range(100)]
     for last in (2, 3):

@@ -20,7 +20,10 @@ def print_summary(runs: pd.DataFrame) -> None:
     table = summarize(runs).drop(columns="coverage").dropna(axis="columns", how="all")
     unused = [name for name in (*_COUNTS, "disputed") if name in table and not table[name].any()]
     _print(table.drop(columns=unused), "runs")
-    print("\nNodes and seconds are geometric means over the `common` instances, which all solved.")
+    if "common" in table:
+        print(
+            "\nNodes and seconds are geometric means over the `common` instances that all solved."
+        )
 
 
 def _print(table: pd.DataFrame, first_number: str) -> None:

@@ -25,7 +25,9 @@ def obstacle(*values: Any) -> str | None:
                 if not fits_word(held):
                     return f"{value.name}: {name} needs more than 64 bits"
             elif name == "start" and not is_compiled_state(held):
-                return f"{value.name}: its states are not 64-bit integers or tuples of them"
+                return (
+                    f"{value.name}: its states are not 64-bit integers or fixed-size tuples of them"
+                )
             elif isinstance(held, Component) and (reason := obstacle(held)):
                 return reason
     return None

@@ -59,7 +59,7 @@ class Packer:
     def pack(self, value: Any) -> tuple[Shape, Words]:
         if isinstance(value, int):
             if not fits_word(value):
-                raise Unpackable("an integer beyond 64 bits")
+                raise Unpackable("an integer beyond 64 signed bits (see `bits.wrap`)")
             return ("bool" if type(value) is bool else "int"), [value]
         if isinstance(value, float):
             return "float", list(struct.unpack("q", struct.pack("d", value)))

@@ -41,6 +41,8 @@ class Kind:
     """A family of problems with one protocol, one form of answer and one check."""
 
     name: ClassVar[str]
+    needs: ClassVar[tuple[str, ...]] = ()
+    """The attributes that a problem's `__init__` must set."""
 
     def read_expected(self, written: Any) -> Any:
         """A spec's `expected` (text, or lists of text) as a JSON value. May raise ValueError."""

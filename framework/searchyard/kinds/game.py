@@ -35,6 +35,7 @@ class GameKind(Kind):
     """An answer is a `Decision`."""
 
     name = "game"
+    needs = ("start",)
 
     def read_expected(self, written: Any) -> Any:
         text = str(written).strip().lower()
@@ -71,15 +72,15 @@ class GameKind(Kind):
     def check(
         self, problem: "Game", answer: Decision, record: Record, expected: Expected | None
     ) -> bool:
-        """`record` has found the moves legal, which is all that an estimate claims. A proof is
-        confirmed by `expected`, or by a line that ends the game with the result claimed."""
+        """`record` has found the moves legal. A proof must also agree with `expected`, and with
+        its own line if that ends the game."""
         if "outcome" not in record.claims:
             return True
         if expected is not None:
             _compare(problem, record, expected)
         score = _final_score(problem, answer.line)
         if score is None:
-            return expected is not None
+            return True
         if record.claims.get("value", score) != score:
             raise WrongAnswer(
                 f"the value is {record.columns['value']:g}, "

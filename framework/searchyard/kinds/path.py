@@ -15,6 +15,7 @@ class PathKind(Kind):
     """An answer is the list of actions, or None where the searcher found no path."""
 
     name = "path"
+    needs = ("start",)
 
     def read_expected(self, written: Any) -> Any:
         text = str(written).strip().lower()
@@ -78,7 +79,8 @@ class PathKind(Kind):
             action = next(a for a in problem.actions(state) if problem.move_text(state, a) == move)
             states.append(problem.result(state, action))
         claim = "optimal" if row["exact"] else "not claimed optimal"
-        summary = f"Cost {row['cost']:g} in {row['length']} moves ({claim})."
+        moves = f"{row['length']} move{'' if row['length'] == 1 else 's'}"
+        summary = f"Cost {row['cost']:g} in {moves} ({claim})."
         picture = problem.draw_search(states, expanded)
         return f"{picture or problem.draw_path(states, row['solution'])}\n\n{summary}"
 

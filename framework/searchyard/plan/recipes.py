@@ -49,8 +49,8 @@ def nested_heuristics(annotation: Any) -> str | None:
     return None
 
 
-class Unfit(Exception):
-    """A nested heuristic does not fit the problem, so neither does its owner."""
+class Unfit(SearchyardError):
+    """A component does not fit the problem, and so neither does one that contains it."""
 
 
 class Resolver:
@@ -124,14 +124,23 @@ class Resolver:
         return value
 
     def _nested(self, node: Node, problem: type[Problem] | None) -> Recipe | None:
-        entry = read_entry(node, "heuristic", self.mistakes)
-        if entry is None or not self.candidates("heuristic", entry) or problem is None:
+        if problem is not None:
+            return self.single("heuristic", node, problem)
+        if entry := read_entry(node, "heuristic", self.mistakes):
+            self.candidates("heuristic", entry)
+        return None
+
+    def single(self, role: str, node: Node, problem: type[Problem] | None) -> Recipe | None:
+        """An entry that stands for one component. Raises `Unfit` if it does not fit `problem`."""
+        entry = read_entry(node, role, self.mistakes)
+        if entry is None or not (candidates := self.candidates(role, entry)):
             return None
         if entry.sweep:
-            self.mistakes.add(entry.place, "A heuristic inside another cannot have a `sweep`.")
-        cls = self.fitting("heuristic", entry, problem)
-        if cls is None:
+            self.mistakes.add(entry.place, f"This {role} cannot have a `sweep`.")
+        if problem and not (candidates := [cls for cls in candidates if fits(cls, problem)]):
             raise Unfit(f"{entry.use.value} does not fit {problem.name}")
+        if (cls := self.only(candidates, entry)) is None:
+            return None
         given = self.given(cls.name, own_parameters(cls), entry.settings, problem)
         return None if given is None else self.recipe(cls, given, entry.place)
 

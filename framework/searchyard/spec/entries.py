@@ -106,6 +106,8 @@ def overlaid(settings: Settings, changes: Settings) -> Settings:
 def read_entry(node: Node, role: str, mistakes: Mistakes) -> Entry | None:
     if not node.is_mapping:
         if isinstance(node.value, str | type):
+            if node.value == "" and not node.is_null:
+                mistakes.add(node.place, f"This {role} has no name.")
             return Entry(node) if node.value != "" else None
         mistakes.add(
             node.place,

@@ -10,6 +10,7 @@ from numba.core.environment import Environment
 from numba.core.serialize import dumps
 
 from searchyard.engine import watch
+from searchyard.engine.compiled import builtins  # noqa: F401 (it adds overloads)
 from searchyard.engine.compiled.diagnosis import explain
 from searchyard.engine.compiled.functions import dispatcher
 from searchyard.engine.compiled.objects import reader, type_of

@@ -23,12 +23,18 @@ _CAUSES = (
         "super() does not compile. Move the shared code to a method with a name of its own.",
     ),
     (
-        r"Untyped global name '(any|all|sorted|reversed)'|use of yield in a closure",
+        r"Untyped global name '(deque|defaultdict|Counter|PriorityQueue)'|>>> heap(push|pop)",
+        "this container does not compile. Use `run.vector`, `run.queue` or `run.tree`.",
+    ),
+    (r"Untyped global name 'bin'", "bin() does not compile. To count bits, use `x.bit_count()`."),
+    (r"Untyped global name 'reversed'", "reversed() does not compile. Use `range(n - 1, -1, -1)`."),
+    (
+        r"use of yield in a closure",
         "generator expressions do not compile. Write a loop, or a list comprehension.",
     ),
     (
         r"Untyped global name '(tuple|frozenset)'|<class 'tuple'>",
-        "a tuple's length must be fixed. Write it out, as in (a, b), or pack it into an integer.",
+        "a tuple's length must be fixed. Write it out, or change one with `sy.replaced`.",
     ),
     (
         r"Untyped global name '(\w+)'|global '(\w+)'",
@@ -61,7 +67,7 @@ _CAUSES = (
     ),
     (
         r">>> getitem\((?:Uni)?Tuple[^\n]*slice",
-        "a tuple can be sliced only at fixed positions. Pack the state into an integer.",
+        "a tuple can be sliced only at fixed positions. Change an item with `sy.replaced`.",
     ),
     (
         r">>> (?:static_)?getitem\(Tuple",

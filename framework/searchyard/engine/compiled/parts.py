@@ -8,6 +8,9 @@ from typing import Any
 
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
+from numba.core.typed_passes import NativeLowering
+
+from searchyard.engine.compiled.integers import GuardedLowering, let_sums_wrap
 
 
 class _NeverLoaded:
@@ -29,12 +32,7 @@ class _Part(JITCodeLibrary):
         return _NeverLoaded(self._codegen)
 
     def add_ir_module(self, module: Any) -> None:
-        # numba tells LLVM that sums never overflow, which miscompiles those that should wrap.
-        for function in module.functions:
-            for block in function.blocks:
-                for instruction in block.instructions:
-                    if instruction.opname in ("add", "sub", "mul") and "nsw" in instruction.flags:
-                        instruction.flags = []
+        let_sums_wrap(module)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
@@ -55,3 +53,12 @@ class PartCompiler(Compiler):
     def __init__(self, *arguments: Any, **keywords: Any) -> None:
         super().__init__(*arguments, **keywords)
         self.state.library = _Part(self.state.targetctx.codegen(), "part")
+
+    def define_pipelines(self) -> Any:
+        (pipeline,) = super().define_pipelines()
+        pipeline.passes = [
+            (GuardedLowering if step is NativeLowering else step, name)
+            for step, name in pipeline.passes
+        ]
+        pipeline.finalize()
+        return [pipeline]

@@ -28,6 +28,7 @@ class MatrixKind(Kind):
     """An answer is `Equilibria`."""
 
     name = "matrix"
+    needs = ("strategies",)
 
     def read_expected(self, written: Any) -> Any:
         return read_expected(written)

@@ -1,0 +1,12 @@
+"""Changing a tuple, which compiled code cannot do by slicing or by way of a list."""
+
+from typing import TypeVar
+
+T = TypeVar("T")
+
+
+def replaced(items: tuple[T, ...], index: int, item: T) -> tuple[T, ...]:
+    """A tuple like `items`, with `item` at `index`. It works on both engines."""
+    changed = list(items)
+    changed[index] = item
+    return tuple(changed)
