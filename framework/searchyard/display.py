@@ -2,6 +2,7 @@
 
 import contextlib
 import sys
+import time
 import warnings
 from collections.abc import Iterator
 from typing import Any
@@ -9,6 +10,9 @@ from typing import Any
 from searchyard.execute.protocol import Event, Finished, Progress
 from searchyard.plan.planner import Plan
 from searchyard.store.reuse import Reuse
+
+# Where there is no terminal for a bar, as in a log file, a line tells of progress.
+LOG_EVERY = 60
 
 
 def counted(number: int, noun: str) -> str:
@@ -33,6 +37,9 @@ class Display:
         self._warned: set[str] = set()
         self._bars: Any = None
         self._tasks: dict[str, Any] = {}
+        self._total: int | None = None
+        self._done = 0
+        self._next_line = time.monotonic() + LOG_EVERY
 
     def warn(self, message: str) -> None:
         if message in self._warned:
@@ -50,6 +57,7 @@ class Display:
     @contextlib.contextmanager
     def progress(self, total: int | None) -> Iterator[None]:
         """Show bars within the block: one for `total` runs, and one for each slow set-up."""
+        self._total = total
         if not sys.stderr.isatty() or total == 0:
             yield
             return
@@ -75,10 +83,14 @@ class Display:
                 self._bars = None
 
     def update(self, events: list[Event]) -> None:
+        self._done += sum(isinstance(event, Finished) for event in events)
         if self._bars is None:
+            if self.command_line and self._total and time.monotonic() > self._next_line:
+                self._next_line = time.monotonic() + LOG_EVERY
+                print(f"{self._done:,} of {counted(self._total, 'run')} done.", file=sys.stderr)
             return
         if "" in self._tasks:
-            self._bars.advance(self._tasks[""], sum(isinstance(e, Finished) for e in events))
+            self._bars.update(self._tasks[""], completed=self._done)
         for task, fraction in (event for event in events if isinstance(event, Progress)):
             if fraction >= 1:
                 if task in self._tasks:

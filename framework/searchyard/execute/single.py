@@ -61,7 +61,7 @@ def _built(role: str, entry: Any, problem: Problem | None) -> Any:
     from searchyard.spec.nodes import Mistakes, Node, Place
 
     resolver = Resolver(installed(), Path.cwd(), Mistakes())
-    recipe = resolver.single(role, Node(entry, Place(role)), problem and type(problem))
+    recipe = resolver.single(role, Node(entry, Place(role)), type(problem) if problem else None)
     resolver.mistakes.raise_any()
     assert recipe is not None
     return recipe.build()
