@@ -217,3 +217,12 @@ def test_max_takes_the_greatest_and_claims_what_all_claim(engine):
     assert ask(sy.Run(Watch())) == (5, 4, 0)
     assert (heuristic.admissible, heuristic.consistent) == (True, False)
     assert "coordinates" in Max([Zero(), Euclidean()]).misfit(detour())
+
+
+@pytest.mark.parametrize("unit", [1e-12, 1, 1e12])
+def test_audit_judges_alike_in_any_unit(unit):
+    graph = Graph([["S", "A", 0.1 * unit], ["A", "G", 0.7 * unit]], start="S", goal="G")
+    sound = audit(graph, Table({"S": 0.8 * unit, "A": 0.7 * unit}))
+    assert sound["admissible"] and sound["consistent"]
+    doubled = audit(graph, Table({"S": 1.6 * unit, "A": 1.4 * unit}))
+    assert not doubled["admissible"] and not doubled["consistent"]

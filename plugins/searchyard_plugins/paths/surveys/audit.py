@@ -145,7 +145,7 @@ def examine(problem: Any, heuristic: Any, states: Any, bounds: Any, exact: int, 
 
 def exceeds(estimate: float, cost: float) -> bool:
     """True also where the estimate is not a number."""
-    return not estimate <= cost + ROUNDING * (1 + abs(cost))
+    return not estimate <= cost + ROUNDING * abs(cost)
 
 
 def _describe(problem: sy.PathProblem, overestimates: list[Any], drops: list[Any]) -> str:
