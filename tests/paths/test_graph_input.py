@@ -63,7 +63,7 @@ def test_a_bad_cost_is_refused(cost):
         ({"edges": "roads.csv"}, "as `file`"),
         ({"edges": {"a": "b"}}, "list of"),
         ({"edges": ["a", "b", "1"]}, "write an edge as"),
-        ({"edges": []}, "no node 'Arad'"),
+        ({"edges": []}, "it is empty"),
         ({"goal": "Sibu"}, "Did you mean 'Sibiu'"),
         ({"coordinates": {"Arad": [0, 0]}}, "'Sibiu' has no coordinates"),
         ({"coordinates": {"Arad": "0 0"}}, r"as \[x, y\]"),
@@ -169,3 +169,14 @@ def test_euclidean_claims_only_what_the_costs_allow(unit):
     assert plain.admissible == plain.consistent == (unit == 1)
     assert calibrated.admissible and calibrated.consistent
     assert calibrated.estimate(graph, graph.start) == pytest.approx(edges[0][2])
+
+
+def test_numbers_that_would_overflow_into_a_dead_end_are_refused():
+    with pytest.raises(sy.ParameterError, match="larger unit"):
+        Graph([["S", "A", 1e308], ["A", "G", 1e308]], start="S", goal="G")
+    with pytest.raises(sy.ParameterError, match="larger unit"):
+        Graph([["S", "G"]], start="S", goal="G", coordinates={"S": [0, 0], "G": [-1e200, 0]})
+
+
+def test_a_table_reads_infinity_as_yaml_writes_it():
+    assert Table({"A": ".inf", "B": "inf"}).values == {"A": math.inf, "B": math.inf}

@@ -8,6 +8,9 @@ from typing import Any, NamedTuple
 
 Edge = tuple[str, str, float]
 
+# A sum or a square that overflowed would pass for a dead end.
+LARGEST = 1e150
+
 
 class Names:
     """The names of the nodes, which are numbered from 0 in the order given."""
@@ -116,7 +119,7 @@ def read_number(written: Any) -> float:
         if isinstance(written, str) and "/" in written:
             above, below = written.split("/")
             return float(above) / float(below)
-        return float(written)
+        return math.inf if written in (".inf", ".Inf", ".INF") else float(written)
     except (TypeError, ValueError, ArithmeticError):
         return math.nan
 
@@ -125,6 +128,8 @@ def read_cost(written: Any) -> float:
     cost = read_number(written)
     if not 0 <= cost < math.inf:
         raise ValueError(f"'{written}' is not a cost. Write a finite number that is not negative.")
+    if cost > LARGEST:
+        raise ValueError(f"the cost {cost:g} is above {LARGEST:g}. Use a larger unit.")
     return cost
 
 
@@ -132,4 +137,6 @@ def read_point(x: Any, y: Any) -> tuple[float, float]:
     point = read_number(x), read_number(y)
     if not (math.isfinite(point[0]) and math.isfinite(point[1])):
         raise ValueError(f"'{x}' and '{y}' are not coordinates. Write two finite numbers.")
+    if max(map(abs, point)) > LARGEST:
+        raise ValueError(f"'{x}' and '{y}' lie beyond {LARGEST:g}. Use a larger unit.")
     return point

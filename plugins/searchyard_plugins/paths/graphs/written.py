@@ -24,7 +24,9 @@ def network_of(edges: Any, directed: bool | None) -> Network:
             raise sy.ParameterError(
                 "edges", "write a list of [from, to, cost], or give an edge list's path as `file`."
             )
-        return from_edges(tuple(map(_edge, edges)), bool(directed))
+        if not (listed := tuple(map(_edge, edges))):
+            raise sy.ParameterError("edges", "it is empty. List at least one [from, to, cost].")
+        return from_edges(listed, bool(directed))
     nodes = tuple(map(str, edges.nodes))
     if len(set(nodes)) < len(nodes):
         raise sy.ParameterError("edges", "two nodes read alike as text. Relabel one of them.")
