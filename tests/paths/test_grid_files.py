@@ -124,3 +124,14 @@ def test_a_large_map_is_drawn_small():
     assert len(lines) < 10
     assert max(map(len, lines)) <= 100
     assert lines[0].strip(".") == "S" + "." * 98 + "G"
+
+
+def test_a_random_start_leads_to_a_given_goal_on_water():
+    given = {"map": "WWW...../WWW.....", "goal": (0, 0)}
+    starts = {Grid.random(Random(seed), given).parameters["start"] for seed in range(60)}
+    assert starts == {(1, 0), (2, 0), (0, 1), (1, 1), (2, 1)}
+
+
+def test_a_map_given_as_file_is_recognised_beside_start_and_goal(data):
+    with pytest.raises(ValueError, match="as `map`"):
+        list(Grid.read(data / "movingai" / "arena.map", {"start": (1, 11), "goal": (1, 12)}))

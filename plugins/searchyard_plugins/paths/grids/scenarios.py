@@ -18,16 +18,18 @@ _FIELDS = "bucket, map, width, height, start x, start y, goal x, goal y, length"
 
 
 def read_scenarios(file: Path, given: Mapping[str, Any]) -> Iterator[sy.Instance]:
+    text = sy.read_text(file)
+    if file.suffix.lower() == ".map" or text.lstrip().startswith("type"):
+        raise ValueError(f"{file} is a map, and `file` takes scenarios. Give a .map file as `map`.")
     for name in {"start", "goal"} & given.keys():
         raise sy.ParameterError(name, "the scenario file gives it. Leave out one of the two.")
     maps: dict[str, tuple[Any, Terrain]] = {}
-    for number, line in enumerate(map(str.strip, sy.read_text(file).split("\n")), 1):
+    for number, line in enumerate(map(str.strip, text.split("\n")), 1):
         if not line or line.startswith("#") or _VERSION.fullmatch(line):
             continue
         place = f"{file}:{number}"
         if not (fields := _SCENARIO.fullmatch(line)):
-            hint = " Give a .map file as `map`." if line.startswith("type") else ""
-            raise ValueError(f"{place}: expected a scenario of version 1: {_FIELDS}.{hint}")
+            raise ValueError(f"{place}: expected a scenario of version 1: {_FIELDS}.")
         name = fields[1].strip('"')
         if name not in maps:
             source = given.get("map") or _locate(name, file, place)
@@ -102,10 +104,12 @@ def random_scenario(
             for row in range(0, len(terrain.cells), terrain.stride)
         )
         terrain = terrain_of(source)
-    if len(ends) < 2:
-        region = list(terrain.flood(*ends.values())) if ends else _large_region(rng, terrain)
-        start = ends.get("start", region[0]) if "goal" not in ends else rng.choice(region)
-        ends = {"start": start, "goal": rng.choice(region[1:] or region)} | ends
+    if ends.keys() == {"goal"}:
+        region = list(terrain.flood(ends["goal"], backward=True))
+        ends = {"start": rng.choice(region[1:] or region)} | ends
+    elif "goal" not in ends:
+        region = list(terrain.flood(ends["start"])) if ends else _large_region(rng, terrain)
+        ends = {"start": region[0], "goal": rng.choice(region[1:] or region)}
     points = {end: divmod(cell, terrain.stride)[::-1] for end, cell in ends.items()}
     return sy.Instance({"map": source, **points})
 

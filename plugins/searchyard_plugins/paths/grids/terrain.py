@@ -23,14 +23,14 @@ class Terrain:
     def is_blocked(self, cell: int) -> bool:
         return self.cells[cell] in BLOCKED
 
-    def flood(self, start: int) -> Iterator[int]:
-        """The cells that can be reached from `start`, nearest first."""
-        exits, seen, layer = self.exits, {start}, [start]
+    def flood(self, start: int, ways: int = STRAIGHT, backward: bool = False) -> Iterator[int]:
+        """The cells that `ways` lead to from `start`, or else that lead to it; nearest first."""
+        exits, seen, layer = self.entries if backward else self.exits, {start}, [start]
         while layer:
             yield from layer
             edge, layer = layer, []
             for cell in edge:
-                for way in DIRECTIONS_IN[exits[cell] & STRAIGHT]:
+                for way in DIRECTIONS_IN[exits[cell] & ways]:
                     if (neighbour := cell + self.offsets[way]) not in seen:
                         seen.add(neighbour)
                         layer.append(neighbour)
