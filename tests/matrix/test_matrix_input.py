@@ -46,7 +46,7 @@ def test_decimals_are_exact():
         ({}, "has no payoffs"),
         ({"row": [[1]]}, "give `column` too"),
         ({"row": [[1]], "payoffs": [[[1, 1]]]}, "`row` is given too"),
-        ({"row": [[1, 2], [3]], "column": [[1]]}, "row 2 has 1 entries, but row 1 has 2"),
+        ({"row": [[1, 2], [3]], "column": [[1]]}, "row 2 has 1 entry, but row 1 has 2"),
         ({"row": [[1, 2]], "column": [[1], [2]]}, "2×1, but `row` is 1×2"),
         ({"row": [1, 2], "column": [1, 2]}, "a list of rows"),
         ({"payoffs": [[[1, 2], [1, 2, 3]]]}, "column 2 has 3 entries, but row 1, column 1 has 2"),

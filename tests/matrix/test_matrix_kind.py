@@ -158,3 +158,10 @@ def test_every_shape_is_shown(shape):
     for searcher in (PureNash(), Dominance(), Pareto()):
         text = shown(game, searcher)
         assert "Do they conflict?" in text and ("too large" in text) == (shape[0] == 20)
+
+
+def test_an_optimal_equilibrium_that_was_not_listed_is_not_said_to_be_missed():
+    hunt = MatrixGame(row=[[4, 0], [3, 3]], column=[[4, 3], [0, 3]], strategies=["stag", "hare"])
+    text = shown(hunt, LemkeHowson(drop=1))
+    assert "Row plays hare; Column plays hare" in text
+    assert "(stag, stag) is an equilibrium too" in text and "self-interest misses" not in text

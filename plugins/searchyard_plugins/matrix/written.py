@@ -61,7 +61,7 @@ def _entries(name: str, written: Any) -> tuple[Place, dict[Place, Exact]]:
         for place, item in level.items():
             items = _items(item)
             if items is None or len(items) != len(first):
-                size = "is a single value" if items is None else f"has {len(items)} entries"
+                size = "is a single value" if items is None else f"has {_counted(len(items))}"
                 model = _place((0,) * len(place))
                 raise sy.ParameterError(
                     name, f"{_place(place)} {size}, but {model} has {len(first)}. Make them equal."
@@ -87,3 +87,7 @@ def _items(written: Any) -> list[Any] | None:
 def _place(place: Place) -> str:
     words = ["row", "column", *["entry"] * len(place)]
     return ", ".join(f"{word} {n + 1}" for word, n in zip(words, place, strict=False)) or "it"
+
+
+def _counted(entries: int) -> str:
+    return "1 entry" if entries == 1 else f"{entries} entries"

@@ -165,6 +165,8 @@ def _conflict(
     table: Payoffs, equilibria: Sequence[Mixed], optimal: Sequence[Profile]
 ) -> Iterator[str]:
     no_worse = operator.le if table.costs else operator.ge
+    # A searcher that lists only some equilibria may have passed over an optimal one.
+    stable = next((profile for profile in optimal if _is_equilibrium(table, profile)), None)
     wasteful = []
     for mixed in equilibria:
         worth = tuple(table.expected(mixed))
@@ -178,10 +180,15 @@ def _conflict(
         yield "That depends on the mixed equilibria, since there is no pure one."
     elif not wasteful:
         yield "No: in the equilibria shown, no outcome would help one player and harm none."
-    elif len(wasteful) == len(equilibria):
-        yield "Yes: each equilibrium shown is worse than an outcome that self-interest misses."
-    else:
+    elif len(wasteful) < len(equilibria):
         yield f"In {len(wasteful)} of the {len(equilibria)} equilibria shown, they do."
+    elif stable is not None:
+        yield (
+            "In each equilibrium shown they do, but they need not: "
+            f"{_outcome(table, stable)} is an equilibrium too, and Pareto-optimal."
+        )
+    else:
+        yield "Yes: each equilibrium shown is worse than an outcome that self-interest misses."
     for mixed, worth, profile in wasteful[:LISTED]:
         plays = ", ".join(map(_mixture, table.strategies, mixed))
         yield (
