@@ -169,3 +169,19 @@ def test_perft_at_the_edges(depth, layers, leaves):
 def test_perft_needs_a_depth_where_play_can_repeat():
     with pytest.raises(sy.SearchyardError, match="give a depth"):
         sy.solve(Maze({0: [1], 1: [0]}, {}, can_repeat=True), Perft())
+
+
+def test_random_play_reports_the_result_of_a_finished_game():
+    row = sy.solve(TicTacToe("XXX/OO./..."), RandomPlay(), engine="python")
+    assert (row["outcome"], row["value"], row["exact"], row["solution"]) == ("loss", -1, True, [])
+
+
+@pytest.mark.parametrize(
+    ("size", "engine"), [(3 * 2**40, "python"), (3 * 2**40, "compiled"), (10**30, "python")]
+)
+def test_random_play_draws_evenly_from_a_huge_heap(size, engine):
+    rows = [sy.solve(Bash(size, size), RandomPlay(), engine=engine, seed=s) for s in range(90)]
+    thirds = Counter(3 * (int(row["move"]) - 1) // size for row in rows)
+    assert sorted(thirds) == [0, 1, 2]
+    assert min(thirds.values()) > 15
+    assert {int(row["move"]) % 2 for row in rows} == {0, 1}

@@ -1,5 +1,7 @@
 """The player that every other one should beat."""
 
+from typing import Any
+
 import searchyard as sy
 
 
@@ -9,10 +11,15 @@ class RandomPlay(sy.GameSearcher):
 
     name = "random"
 
-    def search(self, problem: sy.Game, run: sy.Run) -> sy.Decision:
+    def search(self, problem: sy.Game, run: sy.Run) -> list[Any]:
         line = []
         if not problem.is_over(problem.start):
             run.expand()
             run.generated += 1
             line.append(problem.random_action(problem.start, run))
-        return sy.Decision(line, None, False, None)
+        return line
+
+    def conclude(self, problem: sy.Game, found: list[Any]) -> sy.Decision:
+        if len(found) == 0:
+            return sy.Decision([], problem.score(problem.start), exact=True)
+        return sy.Decision(found)

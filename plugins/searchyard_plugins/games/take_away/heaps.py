@@ -24,6 +24,11 @@ class TakeAway(sy.Game):
     def bounds(self, state: Any) -> tuple[int, int]:
         return -1, 1
 
+    def random_action(self, state: Any, run: sy.Run) -> int:
+        moves: Any = self.actions(state)
+        first: int = moves.start
+        return first + random_below(moves.stop - first, run)
+
     def verdict(self, winning: int | None) -> sy.Decision:
         """A theorem's answer, given a winning action from `start`, or None if there is none."""
         if winning is not None:
@@ -34,6 +39,16 @@ class TakeAway(sy.Game):
 
     def move_text(self, state: Any, action: int) -> str:
         return numeral(action)
+
+
+def random_below(count: int, run: sy.Run) -> int:
+    """`run.random`, for a `count` of any size."""
+    number = run.random(count) if count < 2**31 else count
+    while number >= count:
+        number, digits = 0, count - 1
+        while digits:
+            number, digits = number << 1 | run.random(2), digits >> 1
+    return number
 
 
 def numeral(number: int) -> str:

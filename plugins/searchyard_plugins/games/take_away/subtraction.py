@@ -44,6 +44,9 @@ class Subtraction(TakeAway):
     def result(self, left: int, taken: int) -> int:
         return left - taken
 
+    def random_action(self, left: int, run: sy.Run) -> int:
+        return self.moves[run.random(len(self.actions(left)))]
+
     def theorem(self) -> sy.Decision | None:
         legal = self.actions(self.start)
         if not legal:
