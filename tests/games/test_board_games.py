@@ -263,3 +263,12 @@ def test_a_bad_line_is_placed(game, line, tmp_path):
     (tmp_path / "positions").write_text(f"\n{line}\n")
     with pytest.raises(ValueError, match="positions:2: "):
         list(game.read(tmp_path / "positions", {}))
+
+
+def test_a_board_with_two_separate_wins_is_refused():
+    with pytest.raises(sy.ParameterError, match="play went on after X had won"):
+        Mnk(2, 5, 2, "XX.XX/O.O.O")
+    with pytest.raises(sy.ParameterError, match="play went on after O had won"):
+        Mnk(2, 5, 2, "OO.OO/X.X.X", first="O")
+    crossing = TicTacToe("XOX/OXO/XOX")
+    assert crossing.score(crossing.start) == -1

@@ -5,6 +5,7 @@ cell, row by row. An action is a cell.
 """
 
 import functools
+import operator
 import re
 from collections.abc import Iterable
 from typing import Annotated, ClassVar, NamedTuple
@@ -122,6 +123,13 @@ class Mnk(sy.Game):
         if self.has_line(mine):
             raise sy.ParameterError(
                 "board", f"play went on after {self.sides[lead]} had won. Take back the last move."
+            )
+        # One move made all the winner's lines, so they share its cell.
+        won = [line for line in self.lines if line & theirs == line]
+        if won and not functools.reduce(operator.and_, won):
+            raise sy.ParameterError(
+                "board",
+                f"play went on after {self.sides[1 - lead]} had won. Take back the last moves.",
             )
         return mine, theirs
 
