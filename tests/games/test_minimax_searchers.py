@@ -317,3 +317,15 @@ class Stuck(sy.Game):
 
     def result(self, state, action):
         return "second"
+
+
+@each_searcher
+@pytest.mark.parametrize(
+    ("board", "for_the_mover"), [(".../.X./...", -4), (".O./.X./...", 2), ("O../.X./...", 1)]
+)
+def test_a_depth_limited_search_reports_the_estimate_of_the_start(make, board, for_the_mover):
+    assert solve(TicTacToe(board), make(depth=1), OpenLines())["metric.initial_h"] == for_the_mover
+
+
+def test_a_search_to_the_end_reports_no_estimate():
+    assert "metric.initial_h" not in solve(TicTacToe("XO./.X./..."), AlphaBeta(), OpenLines())

@@ -90,7 +90,7 @@ class AlphaBeta(LookAhead):
             if exact or limit == self.limit or (self.budgeted and is_decisive(value)):
                 break
             era, limit = era + limit, limit + 1 if self.budgeted else limit * 2
-        report(problem, run, value, depth)
+        report(problem, heuristic, run, value, depth, self.limit)
         return line, value, exact
 
     def play_out(

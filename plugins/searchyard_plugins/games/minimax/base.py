@@ -40,8 +40,12 @@ def trace_entry(
         run.trace("enter", action, state, shown(problem, alpha), shown(problem, beta))
 
 
-def report(problem: sy.Game, run: sy.Run, value: float, depth: int) -> None:
+def report(
+    problem: sy.Game, heuristic: sy.Heuristic, run: sy.Run, value: float, depth: int, limit: int
+) -> None:
     run.metric("depth", depth)
+    if limit < NO_LIMIT:
+        run.metric("initial_h", heuristic.estimate(problem, problem.start))
     if is_decisive(value) and not problem.scored:
         run.metric("plies", int(WIN - abs(value)))
 

@@ -83,5 +83,5 @@ class Minimax(LookAhead):
         while line != END:
             action, line = links[line]
             moves.append(action)
-        report(problem, run, best, deepest)
+        report(problem, heuristic, run, best, deepest, self.limit)
         return moves, best, not guessed or (is_decisive(best) and not problem.scored)
