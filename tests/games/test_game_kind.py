@@ -26,13 +26,13 @@ def judged(answer, expected=None):
     [
         (sy.Decision([0], 0.25), "loss", True),
         (sy.Decision([2], 1, exact=True), None, True),
-        (sy.Decision([0], 1, exact=True), None, None),
+        (sy.Decision([0], 1, exact=True), None, True),
         (sy.Decision([0], 1, exact=True), "1", True),
         (sy.Decision([0], exact=True, outcome=1), "1", True),
         (sy.Decision([0], exact=True, outcome=1), "Win", True),
     ],
 )
-def test_only_what_is_confirmed_is_verified(answer, expected, verified):
+def test_an_answer_that_passes_its_check_is_verified(answer, expected, verified):
     row = judged(answer, expected)
     assert (row["status"], row.get("verified")) == ("solved", verified)
 

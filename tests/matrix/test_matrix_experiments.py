@@ -53,9 +53,9 @@ def test_a_solver_that_misses_a_mixed_equilibrium_is_disputed(tmp_path):
 def test_limits_stop_every_solver(tmp_path):
     runs = run(
         tmp_path,
-        "limits: {expansions: 2}\n"
+        "limits: {time: 1us}\n"
         "problems: [{use: matrix-game, random: {size: 9, zero_sum: true}}]\n"
         "searchers: [dominance, pure-nash, pareto, all-nash, lemke-howson, zero-sum,\n"
         "  fictitious-play]",
     )
-    assert list(runs["status"]) == ["node-limit"] * 7
+    assert list(runs["status"]) == ["timeout"] * 7

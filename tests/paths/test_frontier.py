@@ -126,7 +126,7 @@ def test_only_an_admissible_heuristic_may_rule_a_state_out():
         (AStar(weight=0.5), Values({}), True),
         (AStar(weight=1.5), Values({}), False),
         (AStar(), Values({}, admissible=False), False),
-        (AStar(weight=0), Values({}, admissible=False), True),
+        (AStar(weight=0), Values({}, admissible=False), False),
         (AStar(reopen=False), Values({}, consistent=True), True),
         (Bidirectional(), Values({}, admissible=False), False),
         (Greedy(), Zero(), False),

@@ -19,6 +19,7 @@ from searchyard.execute.jobs import engine_for
 from searchyard.execute.local import solve_here
 from searchyard.execute.protocol import Progress
 from searchyard.execute.worker import encode, explain, seed_globals
+from searchyard.kinds.matrix import MatrixProblem
 from searchyard.kinds.path import PathProblem
 from searchyard.parameters import REQUIRED
 from searchyard.plan.adhoc import plan_words
@@ -109,7 +110,9 @@ def _draws_search(problem: Any) -> bool:
 def _answer(problem: Any, row: dict[str, Any], events: list[Event]) -> str:
     if row["status"] not in ("solved", "unsolvable"):
         return f"No answer: {row['status']}. {row.get('error', '')}".strip()
-    if row["status"] == "solved" and not {"solution", "cost", "outcome", "value"} & set(row):
+    surveyed = row["status"] == "solved" and not {"solution", "cost", "outcome", "value"} & set(row)
+    # A matrix game is explained from its payoffs, whatever the searcher found.
+    if surveyed and not isinstance(problem, MatrixProblem):
         metrics = [
             (k.removeprefix("metric."), v) for k, v in row.items() if k.startswith("metric.")
         ]
@@ -129,7 +132,7 @@ def _effort(row: dict[str, Any]) -> str:
 
 
 def _show_trace(problem: Any, events: list[Event], row: dict[str, Any], wishes: Wishes) -> None:
-    if row["status"] == "node-limit":
+    if events and row["status"] == "node-limit":
         raise SearchyardError(
             f"This search expands over {TRACED_NODES:,} nodes, too many to trace. "
             "Choose a smaller instance, or give a game's searcher a depth."

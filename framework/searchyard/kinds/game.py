@@ -83,8 +83,8 @@ class GameKind(Kind):
             return True
         if record.claims.get("value", score) != score:
             raise WrongAnswer(
-                f"the value is {record.columns['value']:g}, "
-                f"but its line of play scores {problem.reported(score):g}"
+                f"the value is {record.columns['value']:.12g}, "
+                f"but its line of play scores {problem.reported(score):.12g}"
             )
         if record.claims["outcome"] != outcome_of(score):
             raise WrongAnswer(
@@ -125,7 +125,7 @@ def _compare(problem: "Game", record: Record, expected: Expected) -> None:
     if expected.value not in OUTCOMES and "value" in record.claims:
         value = record.columns["value"]
         if abs(value - expected.value) > expected.tolerance:
-            raise WrongAnswer(f"the value is {value:g}, but {expected.value:g} is expected")
+            raise WrongAnswer(f"the value is {value:.12g}, but {expected.value:.12g} is expected")
         return
     # `reported` at most changes sides, so it also turns a written score back into the mover's.
     known = expected.value
@@ -139,7 +139,7 @@ def _compare(problem: "Game", record: Record, expected: Expected) -> None:
 def _verdict(mover: str, row: Mapping[str, Any], scored: bool) -> str:
     outcome, value, plies = row.get("outcome"), row.get("value"), row.get("metric.plies")
     if outcome is None:
-        estimate = "" if value is None else f" The estimated value is {value:g}."
+        estimate = "" if value is None else f" The estimated value is {value:.12g}."
         return f"The outcome is not proved.{estimate}"
     words = {"win": f"{mover} wins", "loss": f"{mover} loses", "draw": "The game is a draw"}[
         outcome
@@ -147,7 +147,7 @@ def _verdict(mover: str, row: Mapping[str, Any], scored: bool) -> str:
     if plies:
         words += f" in {plies} {'ply' if plies == 1 else 'plies'}"
     if scored and value is not None and row.get("exact"):
-        words += f"; the value is {value:g}"
+        words += f"; the value is {value:.12g}"
     return f"{words}."
 
 

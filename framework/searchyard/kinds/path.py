@@ -80,7 +80,7 @@ class PathKind(Kind):
             states.append(problem.result(state, action))
         claim = "optimal" if row["exact"] else "not claimed optimal"
         moves = f"{row['length']} move{'' if row['length'] == 1 else 's'}"
-        summary = f"Cost {row['cost']:g} in {moves} ({claim})."
+        summary = f"Cost {row['cost']:.10g} in {moves} ({claim})."
         picture = problem.draw_search(states, expanded)
         return f"{picture or problem.draw_path(states, row['solution'])}\n\n{summary}"
 

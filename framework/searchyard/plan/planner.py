@@ -305,8 +305,9 @@ class _Planner:
                 )
                 name = getattr(entry.use.value, "name", entry.use.value)
                 why = "; ".join(sorted(reasons)) or fallback
-                self.mistakes.add(entry.place, f"{name} fits nothing in this spec: {why}.")
-        for suite in idle:
+                self.mistakes.add(entry.place, f"{name} fits nothing here: {why}.")
+        # An entry that fits nothing has explained it already.
+        for suite in idle if not self.mistakes.count else ():
             lack = (
                 "A tournament needs two searchers that fit"
                 if self.spec.tournament

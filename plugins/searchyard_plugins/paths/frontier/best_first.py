@@ -98,7 +98,7 @@ class AStar(BestFirst):
 
     def prepare(self, problem: Any, heuristic: Any) -> None:
         sound = heuristic.admissible and (self.reopen or heuristic.consistent)
-        self.optimal = bool(self.h_weight == 0 or (sound and self.h_weight <= 1))
+        self.optimal = bool(sound and self.h_weight <= 1)
 
 
 @sy.compilable

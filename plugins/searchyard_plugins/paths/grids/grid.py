@@ -106,8 +106,8 @@ class Grid(sy.PathProblem):
         if terrain.is_blocked(self.start) or terrain.is_blocked(self.goal):
             return False
         if self.exits is not terrain.exits:
-            return self.start in terrain.flood(self.goal)
-        return self.goal in terrain.flood(self.start)
+            return self.start in terrain.flood(self.goal, self.allowed)
+        return self.goal in terrain.flood(self.start, self.allowed)
 
     def reverse(self) -> Self:
         back, terrain = self.at(self.goal), self.terrain
