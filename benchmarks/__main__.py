@@ -1,11 +1,12 @@
 """Print the benchmark table: `python -m benchmarks [--quick] [ROW...]`."""
 
 import argparse
+import compileall
 import importlib
 import pkgutil
 
 from benchmarks import rows
-from benchmarks.harness import Skipped
+from benchmarks.harness import ROOT, Skipped
 
 
 def main() -> None:
@@ -16,6 +17,9 @@ def main() -> None:
     arguments = parser.parse_args()
     if unknown := set(arguments.rows) - set(known):
         parser.error(f"no row is called {min(unknown)}. Choose from: {', '.join(known)}")
+    # As pip does when it installs a wheel; the peers' sources have had the same.
+    for root in ("framework", "plugins"):
+        compileall.compile_dir(ROOT / root, quiet=1)
     print("| Work | Median (range) | Detail |\n|---|---|---|")
     for name in arguments.rows or known:
         row = importlib.import_module(f"benchmarks.rows.{name.replace('-', '_')}")

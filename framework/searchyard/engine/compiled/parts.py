@@ -6,6 +6,7 @@ caller. A search has a hundred callees that are only ever inlined, so once, at t
 
 from typing import Any
 
+from llvmlite import ir
 from numba.core.codegen import JITCodeLibrary
 from numba.core.compiler import Compiler
 from numba.core.typed_passes import NativeLowering
@@ -26,6 +27,24 @@ class _NeverLoaded:
         pass
 
 
+def _leave_return_slots_unset(function: Any) -> None:
+    """numba zeroes each call's result and exception on entry, though the call sets them.
+
+    Once inlined, a function pays for that on every pass, even for calls that it rarely makes.
+    """
+    steps = [step for block in function.blocks for step in block.instructions]
+    calls = [s for s in steps if s.opname == "call" and s.callee.name.startswith("_ZN")]
+    slots = {id(slot) for call in calls for slot in call.args[:2] if isinstance(slot, ir.AllocaInstr)}
+    for block in function.blocks[:1]:
+        kept = []
+        for step in block.instructions:
+            if step.opname == "store" and id(step.operands[1]) in slots:
+                slots.remove(id(step.operands[1]))
+            else:
+                kept.append(step)
+        block.instructions[:] = kept
+
+
 class _Part(JITCodeLibrary):
     @property
     def codegen(self) -> Any:
@@ -33,6 +52,8 @@ class _Part(JITCodeLibrary):
 
     def add_ir_module(self, module: Any) -> None:
         let_sums_wrap(module)
+        for function in module.functions:
+            _leave_return_slots_unset(function)
         super().add_ir_module(module)
 
     def _optimize_functions(self, module: Any) -> None:
