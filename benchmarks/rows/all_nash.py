@@ -38,7 +38,7 @@ def theirs(row: Matrix, column: Matrix) -> Sample:
 
 def measure(quick: bool) -> Iterator[Figure]:
     ours(*draw(10, 0))
-    games = [draw(10, seed) for seed in range(1, 2 if quick else 6)]
+    games = [draw(10, seed) for seed in range(1, 2 if quick else 4)]
     our_games, their_games = iter(games), iter(games)
     yield race(
         "All equilibria, random 10×10, against pygambit",

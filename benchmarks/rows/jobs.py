@@ -25,7 +25,7 @@ def _spec(expansions: int, repeats: int) -> dict[str, Any]:
 def measure(quick: bool) -> Iterator[Figure]:
     trial = 20_000_000
     in_a_second = int(trial / sy.run(_spec(trial, 1))["seconds"][0])
-    repeats = 6 if quick else 40
+    repeats = 6 if quick else 30
 
     def batch(jobs: int) -> Sample:
         started = time.perf_counter()

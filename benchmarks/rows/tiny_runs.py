@@ -20,11 +20,13 @@ heuristics: [manhattan]
 """
 
 
-def _batch(runs: int) -> dict[str, Usage]:
+def _batch(runs: int, only_run: bool = False) -> dict[str, Usage]:
     with tempfile.TemporaryDirectory() as folder:
         spec, out = Path(folder, "tiny.yaml"), Path(folder, "results")
         spec.write_text(SPEC.format(instances=runs // 10))
         command = (SEARCHYARD, "run", spec, "--out", out, "--jobs", 2)
+        if only_run:
+            return {"`run`": timed(*command)}
         load = "import sys, searchyard; assert searchyard.load(sys.argv[1])['verified'].sum() == %d"
         return {
             "`run`": timed(*command),
@@ -49,9 +51,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(
             f"{step}: time for ten times the rows", [seconds / before.seconds], detail=detail
         )
+    # Both batches take about half a minute, so that starting up weighs the same.
+    ours, theirs = (10_000, 100) if quick else (100_000, 1000)
     yield race(
-        "Tiny runs a second, against `benchopt`",
-        lambda: Sample(_batch(few)["`run`"].seconds / few),
-        lambda: Sample(peer("benchopt_tiny.py", {"runs": 100 if quick else 1000})),
+        f"Tiny runs a second, {ours:,} against {theirs:,} of `benchopt`",
+        lambda: Sample(_batch(ours, only_run=True)["`run`"].seconds / ours),
+        lambda: Sample(peer("benchopt_tiny.py", {"runs": theirs})),
         rounds=1 if quick else 3,
     )

@@ -34,7 +34,7 @@ class Source(NamedTuple):
 
 
 def digest(*parts: str | bytes) -> str:
-    joined = b"\0".join(part.encode() if isinstance(part, str) else part for part in parts)
+    joined = b"\0".join([part.encode() if isinstance(part, str) else part for part in parts])
     return hashlib.blake2b(joined, digest_size=16).hexdigest()
 
 

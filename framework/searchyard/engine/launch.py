@@ -1,5 +1,6 @@
 """Choose an engine for a call, and make the call ready on it."""
 
+import functools
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -39,7 +40,12 @@ def bind(
     """`function(*arguments, run)`, waiting only for its run. May raise `CompileError`."""
     if engine == "python":
         return lambda run: function(*arguments, run)
+    return _compiled_call()(function, arguments)
+
+
+@functools.cache
+def _compiled_call() -> Callable[..., Callable[[Run], Any]]:
     with watch.current().unmetered():
         from searchyard.engine.compiled.host import CompiledCall
 
-        return CompiledCall(function, arguments)
+    return CompiledCall

@@ -1,5 +1,6 @@
 """Measuring and returning the memory that a process holds."""
 
+import contextlib
 import ctypes
 import gc
 import itertools
@@ -8,9 +9,11 @@ import os
 import sys
 import weakref
 from array import array
+from collections.abc import Iterator
 from types import FunctionType, ModuleType
 from typing import Any
 
+_WEIGHTLESS = (int, float, type(None), type, ModuleType, FunctionType)
 SAMPLE = 5
 MOST_OBJECTS = 300
 
@@ -39,6 +42,18 @@ class Gauge:
         return (int(resident) - int(shared)) * mmap.PAGESIZE
 
 
+@contextlib.contextmanager
+def uncollected() -> Iterator[None]:
+    """For work that makes many objects and little garbage, which collecting only slows."""
+    collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collecting:
+            gc.enable()
+
+
 def give_back() -> None:
     """Return freed memory to the system, so that the next run's growth is its own."""
     gc.collect()
@@ -48,7 +63,7 @@ def give_back() -> None:
 
 def size_of(value: Any, seen: set[int] | None = None) -> int:
     """The bytes in a component's tables. A long collection is judged by a sample of its items."""
-    if isinstance(value, int | float | None | type | ModuleType | FunctionType):
+    if isinstance(value, _WEIGHTLESS):
         return 0
     seen = set() if seen is None else seen
     if id(value) in seen or len(seen) > MOST_OBJECTS:
@@ -58,6 +73,8 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
         return memoryview(value).nbytes
     if isinstance(value, list | tuple | dict | set | frozenset):
         items: Any = value.values() if isinstance(value, dict) else value
+        if isinstance(next(iter(items), 0), int | float):
+            return sys.getsizeof(value)
         sample = list(itertools.islice(items, SAMPLE))
         sizes = sorted(size_of(item, seen) for item in sample)
         unseen = (len(value) - len(sample)) * sizes[len(sizes) // 2] if sizes else 0

@@ -57,6 +57,8 @@ class Packer:
         return block.buffer_info()[0]
 
     def pack(self, value: Any) -> tuple[Shape, Words]:
+        if type(value) is int and -(2**63) <= value < 2**63:
+            return "int", [value]
         if isinstance(value, int):
             if not fits_word(value):
                 raise Unpackable("an integer beyond 64 signed bits (see `bits.wrap`)")
@@ -89,7 +91,7 @@ class Packer:
         fields, block = [], []
         for name, value in vars(component).items():
             try:
-                shape, words = self.pack(value)
+                shape, words = self._table(value) if type(value) is list else self.pack(value)
             except Unpackable as what:
                 # Harmless unless compiled code reads it, and then the shape explains why not.
                 shape, words = ("unusable", str(what)), []

@@ -74,6 +74,7 @@ class Watch:
         self.page = Page() if page is None else page
         self.report = report
         self.gauge = Gauge(os.getpid())
+        self._resident, self._read_at = 0, -math.inf
         self.reset(Limits())
 
     def reset(self, limits: Limits) -> None:
@@ -103,7 +104,7 @@ class Watch:
             page.setup_seconds += now - page.phase_started
         page.deadline = math.inf
         if phase != Phase.IDLE:
-            held = self.gauge.read()
+            held = self.resident()
             if page.phase == Phase.SEARCH:
                 self.peak_memory = max(self.peak_memory, held - page.memory_floor)
             searching = phase == Phase.SEARCH
@@ -119,6 +120,13 @@ class Watch:
                 page.deadline = now + self.limits.setup - page.setup_seconds
         page.phase = phase
 
+    def resident(self) -> int:
+        """The process's memory, read at most once a millisecond: tiny runs would feel more."""
+        now = time.monotonic()
+        if now - self._read_at > CHECK_EVERY:
+            self._resident, self._read_at = self.gauge.read(), now
+        return self._resident
+
     def checkpoint(self, expanded: int) -> int:
         """Raise if a limit is reached; otherwise say at which count of nodes to call again."""
         page = self.page
@@ -130,7 +138,7 @@ class Watch:
             self._stride *= 2
         else:
             self._stride = int(self._stride * CHECK_EVERY / (now - self._last_check)) + 1
-            self.hold(self.gauge.read() - page.memory_floor - self.tables)
+            self.hold(self.resident() - page.memory_floor - self.tables)
         self._last_check = now
         if not (searching and page.counts_nodes):
             return expanded + self._stride
@@ -170,6 +178,7 @@ class Watch:
             yield
         finally:
             grown = self.gauge.read() - before
+            self._read_at = -math.inf
             page.memory_floor += grown
             page.memory_ceiling = min(UNLIMITED, ceiling + grown)
 

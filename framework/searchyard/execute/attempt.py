@@ -1,5 +1,6 @@
 """One run from start to finish: prepare, search, check, and describe what happened."""
 
+import mmap
 import sys
 from collections.abc import Callable, Sequence
 from random import Random
@@ -116,7 +117,7 @@ class Attempt:
 
     def _prepare(self, problem: Problem, contestants: Sequence[Contestant]) -> None:
         watch, modules = self.watch, len(sys.modules)
-        before = watch.gauge.read()
+        before = watch.resident()
         for searcher, heuristic in contestants:
             if heuristic is not None:
                 heuristic.prepare(problem)
@@ -128,7 +129,7 @@ class Attempt:
                     raise CompileError(reason)
                 self.engine = "python"
         # A table kept out of sight still shows as growth, unless an import explains that.
-        if watch.gauge.read() - before > watch.tables + NOTICEABLE and len(sys.modules) == modules:
+        if watch.resident() - before > watch.tables + NOTICEABLE and len(sys.modules) == modules:
             give_back()
             watch.tables = max(watch.tables, watch.gauge.read() - before)
         watch.peak_memory = watch.tables
@@ -169,7 +170,7 @@ class Attempt:
         if watch.page.seconds:
             outcome["seconds"] = watch.page.seconds
             outcome["cpu_seconds"] = watch.cpu_seconds
-            outcome["peak_memory"] = watch.peak_memory
+            outcome["peak_memory"] = max(watch.peak_memory, mmap.PAGESIZE)
         if self.counts_nodes:
             outcome["expanded"], outcome["generated"] = self.run._totals
         for name, value in self.run._metrics.items():

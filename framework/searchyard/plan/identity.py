@@ -121,6 +121,8 @@ def settings_text(shown: Mapping[str, Any], separator: str) -> str:
 
 def brief(value: Any) -> str:
     """Short enough for a label, yet different for different values."""
+    if type(value) is str and len(value) <= LONGEST_LABEL and value.isalnum():
+        return value
     if isinstance(value, Path):
         return value.name
     if isinstance(value, bool) or value is None:

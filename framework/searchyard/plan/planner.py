@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 from searchyard.columns import INTERNAL
 from searchyard.components import Problem, Recipe
 from searchyard.engine.launch import ENGINES, obstacle
+from searchyard.engine.memory import uncollected
 from searchyard.errors import SearchyardError, suggest
 from searchyard.kinds.base import Expected, Kind
 from searchyard.plan.configs import Choice, Config, Configs, Variant, columns_of, name_configs
@@ -99,7 +100,7 @@ def make_plan(
         raise SearchyardError(f"There is no engine '{engine}'. {suggest(engine, ENGINES)}")
     mistakes = Mistakes()
     # What a plugin prints on import must not mix with results.
-    with contextlib.redirect_stdout(sys.stderr):
+    with contextlib.redirect_stdout(sys.stderr), uncollected():
         spec = read_spec(source, mistakes)
         spec.engine = engine or spec.engine
         plan = plan_spec(spec, _load_plugins(spec, plugins, mistakes), mistakes)

@@ -10,6 +10,7 @@ from typing import Any
 import pandas as pd
 
 from searchyard import columns
+from searchyard.engine.memory import uncollected
 from searchyard.engine.packing import fits_word
 
 _CURRENT = """
@@ -33,6 +34,7 @@ class Rows:
     directories: list[str | None] = field(default_factory=list)
     batches: list[dict[str, Any]] = field(default_factory=list)
 
+    @uncollected()
     def read(self, connection: sqlite3.Connection, directory: str | None) -> None:
         def table(name: str) -> dict[int, str]:
             return dict(connection.execute(f"SELECT id, facts FROM {name} ORDER BY id"))
@@ -75,6 +77,7 @@ class Rows:
         cells = self.cells.get(name, [])
         return cells + [None] * (self.size - len(cells))
 
+    @uncollected()
     def frame(self) -> pd.DataFrame:
         if len(self.batches) > 1:
             self.cells["directory"] = self.directories

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from searchyard.engine.memory import uncollected
 from searchyard.engine.watch import Limits
 from searchyard.plan.planner import Plan, PlannedRun
 from searchyard.spec.reader import Spec
@@ -43,6 +44,7 @@ def nothing_stored(runs: Sequence[PlannedRun], reason: str = "new") -> Reuse:
     return Reuse([None] * len(runs), Counter({reason: len(runs)}))
 
 
+@uncollected()
 def find_reusable(connection: sqlite3.Connection, plan: Plan) -> Reuse:
     batches = connection.execute("SELECT id, facts FROM batches")
     limits = {number: Limits(**json.loads(facts)["limits"]) for number, facts in batches}

@@ -1,6 +1,5 @@
 """Compile one function for the shapes of its arguments."""
 
-import gc
 import warnings
 from collections.abc import Callable
 from typing import Any
@@ -15,6 +14,7 @@ from searchyard.engine.compiled.diagnosis import explain
 from searchyard.engine.compiled.functions import dispatcher
 from searchyard.engine.compiled.objects import reader, type_of
 from searchyard.engine.compiled.run import RUN
+from searchyard.engine.memory import uncollected
 from searchyard.engine.packing import Shape
 from searchyard.errors import CompileError
 
@@ -35,16 +35,13 @@ def compile_entry(function: Callable[..., Any], shapes: tuple[Shape, ...], key: 
     signature = (numba.int64,) * len(readers)
     task = f"compiling {function.__qualname__}"
     watch.current().report(task, 0)
-    # The compiler makes many objects and little garbage, so collecting only slows it.
-    gc.disable()
     try:
-        with warnings.catch_warnings():
+        with uncollected(), warnings.catch_warnings():
             warnings.simplefilter("ignore")
             entry.compile(signature)
     except Exception as error:
         raise CompileError(explain(error, function)) from error
     finally:
-        gc.enable()
         watch.current().report(task, 1)
     result = entry.overloads[signature]
     for environment in result._find_referenced_environments():

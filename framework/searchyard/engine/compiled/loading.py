@@ -20,7 +20,7 @@ from numba.core.compiler import CompileResult
 from numba.core.registry import cpu_target
 from numba.core.runtime import rtsys
 
-from searchyard.engine import cache
+from searchyard.engine import cache, watch
 from searchyard.engine.packing import Shape
 from searchyard.errors import CompileError
 from searchyard.fingerprint import code_digest
@@ -40,7 +40,8 @@ def entry_point(function: Callable[..., Any], shapes: tuple[Shape, ...]) -> Call
     found = _entries.get((function, shapes))
     if found is None:
         try:
-            found = _load(function, shapes)
+            with watch.current().unmetered():
+                found = _load(function, shapes)
         except CompileError as error:
             found = error
         _entries[function, shapes] = found

@@ -34,7 +34,9 @@ def _leave_return_slots_unset(function: Any) -> None:
     """
     steps = [step for block in function.blocks for step in block.instructions]
     calls = [s for s in steps if s.opname == "call" and s.callee.name.startswith("_ZN")]
-    slots = {id(slot) for call in calls for slot in call.args[:2] if isinstance(slot, ir.AllocaInstr)}
+    slots = {
+        id(slot) for call in calls for slot in call.args[:2] if isinstance(slot, ir.AllocaInstr)
+    }
     for block in function.blocks[:1]:
         kept = []
         for step in block.instructions:

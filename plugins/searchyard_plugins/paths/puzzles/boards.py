@@ -1,5 +1,6 @@
 """Boards as people write them, and the arithmetic of whether one leads to another."""
 
+import functools
 import math
 import re
 from collections.abc import Iterable, Sequence
@@ -19,6 +20,11 @@ class Board(NamedTuple):
 
 def read_board(parameter: str, written: Any) -> Board:
     """Read text, a list of tiles, or a list of rows."""
+    # Each run builds its problem again, and a run on an easy board would mostly be this.
+    return (_read_text if isinstance(written, str) else _read)(parameter, written)
+
+
+def _read(parameter: str, written: Any) -> Board:
     rows = _rows(written.tolist() if hasattr(written, "tolist") else written)
     try:
         if len({len(row) for row in rows}) > 1:
@@ -28,6 +34,9 @@ def read_board(parameter: str, written: Any) -> Board:
     except ValueError as error:
         raise sy.ParameterError(parameter, str(error)) from None
     return Board(tiles, len(rows[0]) if len(rows) > 1 else None)
+
+
+_read_text = functools.lru_cache(maxsize=64)(_read)
 
 
 def _rows(written: Any) -> list[list[str]]:
