@@ -1,11 +1,12 @@
 """What a run costs beside its search: whole commands, with limits on and every row stored."""
 
+import json
 import sys
 import tempfile
 from collections.abc import Iterator
 from pathlib import Path
 
-from benchmarks.harness import Figure, Sample, peer, race
+from benchmarks.harness import ROOT, Figure, Sample, peer, race
 from benchmarks.processes import SEARCHYARD, Usage, timed
 
 SPEC = """
@@ -20,13 +21,27 @@ heuristics: [manhattan]
 """
 
 
-def _batch(runs: int, only_run: bool = False) -> dict[str, Usage]:
+# The same work as the peer's solver: a number from each instance, plus one of ten weights.
+ADDING = """
+limits: {{time: 10s, memory: 1GiB}}
+plugins: [{plugin}]
+problems: [{{use: number, sweep: {{n: {{from: 1, to: {instances}}}}}}}]
+searchers: [{{use: add, sweep: {{weight: {{from: 0, to: 9}}}}}}]
+"""
+
+
+def _adding(runs: int) -> Sample:
+    with tempfile.TemporaryDirectory() as folder:
+        spec, plugin = Path(folder, "adding.yaml"), ROOT / "benchmarks" / "adding.py"
+        spec.write_text(ADDING.format(instances=runs // 10, plugin=json.dumps(str(plugin))))
+        return Sample(timed(SEARCHYARD, "run", spec, "--out", folder, "--jobs", 2).seconds / runs)
+
+
+def _batch(runs: int) -> dict[str, Usage]:
     with tempfile.TemporaryDirectory() as folder:
         spec, out = Path(folder, "tiny.yaml"), Path(folder, "results")
         spec.write_text(SPEC.format(instances=runs // 10))
         command = (SEARCHYARD, "run", spec, "--out", out, "--jobs", 2)
-        if only_run:
-            return {"`run`": timed(*command)}
         load = "import sys, searchyard; assert searchyard.load(sys.argv[1])['verified'].sum() == %d"
         return {
             "`run`": timed(*command),
@@ -41,7 +56,7 @@ def measure(quick: bool) -> Iterator[Figure]:
     small, large = _batch(few), _batch(many)
     for size, usage in ((few, small), (many, large)):
         yield Figure(
-            f"Tiny runs a second, in a batch of {size:,}", [size / usage["`run`"].seconds], ""
+            f"Tiny A* runs a second, in a batch of {size:,}", [size / usage["`run`"].seconds], ""
         )
     for step, (seconds, memory) in large.items():
         before = small[step]
@@ -51,11 +66,11 @@ def measure(quick: bool) -> Iterator[Figure]:
         yield Figure(
             f"{step}: time for ten times the rows", [seconds / before.seconds], detail=detail
         )
-    # Both batches take about half a minute, so that starting up weighs the same.
+    # Both batches take ten to twenty seconds, so that starting up weighs the same.
     ours, theirs = (10_000, 100) if quick else (100_000, 1000)
     yield race(
-        f"Tiny runs a second, {ours:,} against {theirs:,} of `benchopt`",
-        lambda: Sample(_batch(ours, only_run=True)["`run`"].seconds / ours),
+        f"Trivial runs a second, {ours:,} against {theirs:,} of `benchopt`",
+        lambda: _adding(ours),
         lambda: Sample(peer("benchopt_tiny.py", {"runs": theirs})),
         rounds=1 if quick else 3,
     )

@@ -18,7 +18,7 @@ from searchyard.execute import machine
 from searchyard.execute.jobs import work_for
 from searchyard.execute.pool import Pool
 from searchyard.execute.protocol import Event, Finished
-from searchyard.plan.planner import Plan
+from searchyard.plan.runs import Plan
 from searchyard.store import format
 from searchyard.store.reuse import Reuse, find_reusable, nothing_stored
 from searchyard.store.writer import Writer, writing

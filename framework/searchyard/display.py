@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from searchyard.execute.protocol import Event, Finished, Progress
-from searchyard.plan.planner import Plan
+from searchyard.plan.runs import Plan
 from searchyard.store.reuse import Reuse
 
 # Where there is no terminal for a bar, as in a log file, a line tells of progress.

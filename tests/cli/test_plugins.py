@@ -100,6 +100,40 @@ def test_fits_takes_a_class_and_a_problem_needs_its_start():
         sy.run({"problems": [Startless], "searchers": [Blind]})
 
 
+KIND = """
+    import searchyard as sy
+
+    class Guessing(sy.Kind):
+        name = "guessing"
+
+        def record(self, problem, searcher, answer):
+            return sy.Record(columns={"solution": answer})
+
+    class Secret(sy.Problem):
+        kind = Guessing()
+
+    class Seven(sy.Searcher):
+        fits = "guessing"
+        preference = 1
+
+        def search(self, problem, run):
+            return 7
+
+    searchyard_kinds = sy.hookimpl(lambda: [Secret.kind])
+    searchyard_problems = sy.hookimpl(lambda: [Secret])
+    searchyard_searchers = sy.hookimpl(lambda: [Seven])
+"""
+
+
+def test_a_new_kind_is_listed_solved_and_reported(tmp_path):
+    plugin = write(tmp_path / "guess.py", KIND)
+    assert "game, guessing, matrix, path" in searchyard("list", "--plugin", plugin).stdout
+    assert searchyard("solve", "secret", "--plugin", plugin).stdout.startswith("7\n")
+    runs = sy.run({"problems": ["secret"], "searchers": ["seven"]}, plugins=[plugin])
+    assert (runs["kind"][0], runs["solution"][0]) == ("guessing", 7)
+    assert "secret" in sy.report(runs, tmp_path / "report.html").read_text()
+
+
 def test_a_plugin_file_may_be_named_like_a_library(tmp_path):
     plugin = write(tmp_path / "random.py", CLASH.replace("Manhattan", "Mine"))
     assert sy.run(spec_with("mine", plugin))["metric.initial_h"][0] == 77

@@ -148,6 +148,16 @@ def test_auto_keeps_large_integers_on_the_python_engine():
     assert list(sy.run(spec)["engine"]) == ["python", "python"]
 
 
+def test_a_combination_compiles_once_for_all_workers_boards_and_weights(tmp_path, monkeypatch):
+    monkeypatch.setenv("SEARCHYARD_CACHE", str(tmp_path))
+    boards = {"use": "sliding-puzzle", "random": {"count": 3, "walk": 8}}
+    boards["sweep"] = {"width": [3, 4], "costs": ["unit", "heavy"]}
+    searchers = [{"use": "astar", "heuristic": "manhattan", "sweep": {"weight": [1, 1.5]}}]
+    runs = sy.run({"problems": [boards], "searchers": searchers}, jobs=2, engine="compiled")
+    assert runs["verified"].sum() == 24
+    assert len([file for file in (tmp_path / "code").iterdir() if not file.suffix]) == 1
+
+
 SCRIPT = """
     import os, sys, searchyard as sy
 

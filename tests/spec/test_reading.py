@@ -296,6 +296,7 @@ SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
     ("text", "words"),
     [
         ("#" * 3_000_000, "size limit"),
+        ("a: [" + "1," * 300_000, "size limit"),
         ("a: " + "[" * 100_000, "nesting limit"),
         (BOMB, "aliases expanded"),
         ("a: &a [*a]", "No anchor"),
@@ -316,7 +317,7 @@ SWEEP = "{use: bash, sweep: {n: {from: 1, to: 1e6}, m: {from: 1, to: 1e6}}}"
             "runs",
         ),
     ],
-    ids=range(11),
+    ids=range(12),
 )
 def test_input_limits_are_named(mistakes, text, words):
     assert words in "\n".join(mistakes(text))

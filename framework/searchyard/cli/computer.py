@@ -9,10 +9,9 @@ from searchyard.display import Display
 from searchyard.engine.watch import Limits
 from searchyard.errors import CompileError, SearchyardError
 from searchyard.execute import machine
-from searchyard.execute.attempt import Outcome
+from searchyard.execute.attempt import Outcome, seed_globals
 from searchyard.execute.local import PYTHON_TRIAL, solve_here
 from searchyard.execute.protocol import Progress
-from searchyard.execute.worker import seed_globals
 from searchyard.kinds.game import Game
 from searchyard.parameters import Budget
 from searchyard.plan.configs import Config

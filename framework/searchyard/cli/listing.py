@@ -59,6 +59,7 @@ def _overview(registry: "Registry", only: str | None = None) -> None:
             print_table(header, sorted(rows, key=lambda row: (row[1], row[0])), numeric_from=3)
             print()
     if only is None:
+        print(f"Kinds of problem: {', '.join(sorted(registry.kinds))}")
         print(f"Bundled experiments: {', '.join(bundled())}\nFor details: searchyard list NAME")
 
 

@@ -15,15 +15,16 @@ from searchyard.engine.run import Event
 from searchyard.engine.watch import Limits
 from searchyard.errors import CompileError, SearchyardError
 from searchyard.execute import machine
+from searchyard.execute.attempt import seed_globals
 from searchyard.execute.jobs import engine_for
 from searchyard.execute.local import solve_here
+from searchyard.execute.outcomes import encode, explain
 from searchyard.execute.protocol import Progress
-from searchyard.execute.worker import encode, explain, seed_globals
 from searchyard.kinds.matrix import MatrixProblem
 from searchyard.kinds.path import PathProblem
 from searchyard.parameters import REQUIRED
 from searchyard.plan.adhoc import plan_words
-from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.plan.runs import Plan, PlannedRun
 from searchyard.registry import Registry
 from searchyard.spec.entries import setting_key
 from searchyard.store.export import json_line

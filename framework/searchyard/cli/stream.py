@@ -18,7 +18,7 @@ from searchyard.errors import SearchyardError, suggest
 from searchyard.execute import machine
 from searchyard.execute.attempt import Attempt, Contestant
 from searchyard.execute.local import PYTHON_TRIAL
-from searchyard.execute.worker import explain
+from searchyard.execute.outcomes import explain
 from searchyard.kinds.game import Decision, Game, outcome_of
 from searchyard.parameters import Param, Parameter, declared
 from searchyard.spec import values

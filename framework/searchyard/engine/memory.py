@@ -69,9 +69,9 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
     if id(value) in seen or len(seen) > MOST_OBJECTS:
         return 0
     seen.add(id(value))
-    if isinstance(value, bytes | bytearray | array | memoryview):
+    if isinstance(value, (bytes, bytearray, array, memoryview)):
         return memoryview(value).nbytes
-    if isinstance(value, list | tuple | dict | set | frozenset):
+    if isinstance(value, (list, tuple, dict, set, frozenset)):
         items: Any = value.values() if isinstance(value, dict) else value
         if isinstance(next(iter(items), 0), int | float):
             return sys.getsizeof(value)
@@ -81,4 +81,5 @@ def size_of(value: Any, seen: set[int] | None = None) -> int:
         return sys.getsizeof(value) + sum(sizes) + unseen
     if isinstance(getattr(value, "nbytes", None), int):
         return int(value.nbytes)
-    return sum(size_of(part, seen) for part in getattr(value, "__dict__", {}).values())
+    parts = getattr(value, "__dict__", {}).values()
+    return sum([size_of(part, seen) for part in parts if not isinstance(part, _WEIGHTLESS)])

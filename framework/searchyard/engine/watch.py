@@ -10,7 +10,6 @@ import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from enum import IntEnum
 from typing import NamedTuple
 
 from searchyard.engine.memory import Gauge
@@ -35,7 +34,9 @@ class LimitReached(BaseException):
         self.limit = limit
 
 
-class Phase(IntEnum):
+class Phase:
+    """Plain numbers, since they stand on the page."""
+
     IDLE = 0
     SETUP = 1
     SEARCH = 2
@@ -93,26 +94,29 @@ class Watch:
         self._stride = 1
         self._last_check = self._cpu_started = 0.0
 
-    def enter(self, phase: Phase) -> None:
+    def enter(self, phase: int) -> None:
         """End the current phase and begin another. Times add up over a run's phases."""
         page = self.page
-        now = time.monotonic()
-        if page.phase == Phase.SEARCH:
+        now, ended = time.monotonic(), page.phase
+        if ended == phase == Phase.IDLE:
+            return
+        if ended == Phase.SEARCH:
             page.seconds += now - page.phase_started
             self.cpu_seconds += time.process_time() - self._cpu_started
-        elif page.phase == Phase.SETUP:
+        elif ended == Phase.SETUP:
             page.setup_seconds += now - page.phase_started
         page.deadline = math.inf
         if phase != Phase.IDLE:
             held = self.resident()
-            if page.phase == Phase.SEARCH:
+            if ended == Phase.SEARCH:
                 self.peak_memory = max(self.peak_memory, held - page.memory_floor)
             searching = phase == Phase.SEARCH
             page.memory_floor = held - self.tables if searching else held
             allowance = self.limits.memory + (0 if searching else LIBRARY_ALLOWANCE)
             page.memory_ceiling = min(UNLIMITED, page.memory_floor + allowance)
             self._stride = 16
-            self._cpu_started = time.process_time()
+            if searching:
+                self._cpu_started = time.process_time()
             page.phase_started = self._last_check = now = time.monotonic()
             if searching:
                 page.deadline = now + self.limits.time - page.seconds

@@ -1,9 +1,9 @@
 """One run from start to finish: prepare, search, check, and describe what happened."""
 
 import mmap
+import random
 import sys
 from collections.abc import Callable, Sequence
-from random import Random
 from typing import Any, NamedTuple
 
 from searchyard.components import Heuristic, Problem, Searcher
@@ -108,7 +108,7 @@ class Attempt:
         ]
         if pairing.side:
             players.reverse()
-        rng = Random(pairing.opening_seed)
+        rng = random.Random(pairing.opening_seed)
         try:
             return problem.kind.match(problem, players, pairing.side, pairing.plies, rng)
         finally:
@@ -123,7 +123,8 @@ class Attempt:
                 heuristic.prepare(problem)
             searcher.prepare(problem, heuristic)
             # The problem is not a table, should either of them keep it.
-            watch.tables += size_of((heuristic, searcher), {id(problem)})
+            seen = {id(problem)}
+            watch.tables += size_of(heuristic, seen) + size_of(searcher, seen)
             if self.engine != "python" and (reason := obstacle(searcher, problem, heuristic)):
                 if self.engine == "compiled":
                     raise CompileError(reason)
@@ -175,3 +176,10 @@ class Attempt:
             outcome["expanded"], outcome["generated"] = self.run._totals
         for name, value in self.run._metrics.items():
             outcome.setdefault(f"metric.{name}", value)
+
+
+def seed_globals(seed: int) -> None:
+    """So that a plugin which uses `random` or `numpy.random` repeats itself too."""
+    random.seed(seed)
+    if numpy := sys.modules.get("numpy"):
+        numpy.random.seed(seed & 0xFFFFFFFF)

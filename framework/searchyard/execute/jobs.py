@@ -7,7 +7,7 @@ import cloudpickle
 from searchyard.errors import SearchyardError
 from searchyard.execute.attempt import Pairing
 from searchyard.execute.protocol import Catalogue, Environment, Job, Work
-from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.plan.runs import Plan, PlannedRun
 from searchyard.sources import core_digest
 
 

@@ -84,7 +84,7 @@ class Pool:
             if events[-1] is None:
                 return
             # Rows that finish together share one write to disk.
-            time.sleep(TICK / 2)
+            time.sleep(2 * TICK if len(events) > 8 else 0)
 
     def leftovers(self) -> list[Event]:
         """After `close`, the outcomes that nobody collected."""
@@ -134,7 +134,7 @@ class Pool:
         poll.poll(1000 * TICK)
         # Waking for each tiny result would take a core from the workers.
         if any(len(worker.jobs) > 8 for worker in self._workers):
-            time.sleep(0.001)
+            time.sleep(0.004)
 
     def _listen(self, worker: WorkerProcess) -> None:
         worker.flush()

@@ -8,12 +8,10 @@ import json
 import mmap
 import os
 import pickle
-import random
 import socket
 import subprocess
 import sys
 import time
-import traceback
 from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
@@ -22,9 +20,10 @@ from searchyard import sources
 from searchyard.components import Recipe
 from searchyard.engine import memory
 from searchyard.engine.watch import Page, Watch
-from searchyard.errors import CompileError, describe
+from searchyard.errors import SearchyardError, describe
 from searchyard.execute import protocol
-from searchyard.execute.attempt import Attempt, Contestant, Outcome
+from searchyard.execute.attempt import Attempt, Contestant, seed_globals
+from searchyard.execute.outcomes import encode, explain
 from searchyard.execute.output import take_output
 from searchyard.execute.protocol import Catalogue, Environment, Job
 from searchyard.kinds.base import Record
@@ -71,7 +70,7 @@ class Worker:
             self.confirm_code()
             self.catalogue: Catalogue = pickle.loads(pickle.load(self.inbox))
         except (Exception, SystemExit) as error:
-            reason = str(error) if isinstance(error, Refusal) else describe(error)
+            reason = str(error) if isinstance(error, SearchyardError) else describe(error)
             self.say(protocol.REFUSED, 0, json.dumps(f"{self.host}: {reason}"))
             return
         take_output(self.output)
@@ -86,7 +85,7 @@ class Worker:
         if environment.core != sources.core_digest():
             different.insert(0, sources.FRAMEWORK)
         if different:
-            raise Refusal(
+            raise SearchyardError(
                 f"its code differs from the runner's in {', '.join(different[:3])}. "
                 "Install the same versions everywhere, and change none during a batch."
             )
@@ -158,7 +157,7 @@ class Worker:
                 _digest(path, status.st_mtime_ns, status.st_size)
                 != self.environment.files[str(value)]
             ):
-                raise Refusal(f"{value} changed during the batch. Run the spec again.")
+                raise SearchyardError(f"{value} changed during the batch. Run the spec again.")
             return path
         if isinstance(value, Recipe):
             return Recipe(value.cls, self.with_files(value.parameters))
@@ -169,57 +168,6 @@ class Worker:
         return value
 
 
-class Refusal(Exception):
-    pass
-
-
 @functools.cache
 def _digest(path: Path, modified: int, size: int) -> str:
     return sources.file_digest(path)
-
-
-def seed_globals(seed: int) -> None:
-    """So that a plugin which uses `random` or `numpy.random` repeats itself too."""
-    random.seed(seed)
-    if numpy := sys.modules.get("numpy"):
-        numpy.random.seed(seed & 0xFFFFFFFF)
-
-
-def explain(error: BaseException) -> str:
-    """The cause on the first line, then the traceback from the plugin's first frame."""
-    if isinstance(error, CompileError | Refusal):
-        return str(error)
-    report = traceback.TracebackException.from_exception(error, limit=-40)
-    framework = str(Path(__file__).parents[1])
-    while len(report.stack) > 1 and report.stack[0].filename.startswith(framework):
-        del report.stack[0]
-    cause = list(report.format_exception_only())[-1].strip()
-    if isinstance(error, SystemExit):
-        cause = f"The plugin called sys.exit({error.code!r})."
-    return f"{cause}\n\n{''.join(report.format())}"
-
-
-def encode(outcome: Outcome) -> str:
-    try:
-        text = _ENCODER.encode(outcome)
-        # Half of a surrogate pair is valid in JSON, but not in a DataFrame's text.
-        if "\\ud" in text:
-            text = (
-                json.dumps(outcome, default=_plain, ensure_ascii=False)
-                .encode(errors="replace")
-                .decode()
-            )
-        return text
-    except Exception as error:
-        kept = {k: v for k, v in outcome.items() if k in ("engine", "host", "seconds", "output")}
-        message = f"The answer or a metric cannot be stored: {describe(error)}"
-        return json.dumps(kept | {"status": "error", "exact": False, "error": message})
-
-
-def _plain(value: Any) -> Any:
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    return sorted(value, key=str) if isinstance(value, set | frozenset) else str(value)
-
-
-_ENCODER = json.JSONEncoder(default=_plain, separators=(",", ":"))

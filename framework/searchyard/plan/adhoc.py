@@ -7,8 +7,9 @@ from typing import Any
 from searchyard.components import Method, Problem, fits, takes_heuristic
 from searchyard.errors import SearchyardError
 from searchyard.plan.instances import Suite
-from searchyard.plan.planner import Plan, plan_spec
+from searchyard.plan.planner import plan_spec
 from searchyard.plan.recipes import Resolver, entry_parameters, own_parameters
+from searchyard.plan.runs import Plan
 from searchyard.registry import Registry
 from searchyard.spec.document import parse_cell
 from searchyard.spec.entries import Entry, Settings, overlaid, read_entry, setting_key

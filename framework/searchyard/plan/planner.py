@@ -8,86 +8,24 @@ import os
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from searchyard.columns import INTERNAL
-from searchyard.components import Problem, Recipe
+from searchyard.components import Problem
 from searchyard.engine.launch import ENGINES, obstacle
 from searchyard.engine.memory import uncollected
 from searchyard.errors import SearchyardError, suggest
-from searchyard.kinds.base import Expected, Kind
+from searchyard.kinds.base import Kind
 from searchyard.plan.configs import Choice, Config, Configs, Variant, columns_of, name_configs
-from searchyard.plan.identity import Identifier, Identity, cell
+from searchyard.plan.identity import Identity, cell
 from searchyard.plan.instances import Case, Suite
 from searchyard.plan.recipes import Resolver
+from searchyard.plan.runs import Game, Plan, PlannedInstance, PlannedRun
 from searchyard.registry import Registry, installed
 from searchyard.sources import digest
 from searchyard.spec import scalars
 from searchyard.spec.entries import check_runs
 from searchyard.spec.nodes import Mistakes, Place
 from searchyard.spec.reader import Spec, as_text, read_spec
-
-
-class PlannedInstance(NamedTuple):
-    recipe: Recipe
-    expected: Expected | None
-    columns: str
-    """As JSON, which is smaller than a dict and is what the store wants."""
-
-
-class Game(NamedTuple):
-    """A run's place in a tournament."""
-
-    opponent: Config
-    side: int
-    opening: int
-    opening_seed: int
-
-
-class PlannedRun(NamedTuple):
-    instance: PlannedInstance
-    config: Config
-    game: Game | None
-    repeat: int
-    engine: str
-    slot: str
-    """What is asked, whatever the code, the files' contents and the engine."""
-    code: str
-    inputs: str
-
-    @property
-    def key(self) -> str:
-        return digest(self.slot, self.code, self.inputs, self.engine)[:20]
-
-    @property
-    def seed(self) -> int:
-        # 53 bits survive JavaScript and JSON readers that take every number for a float.
-        return int(self.slot[:14], 16) >> 3
-
-    def config_columns(self) -> dict[str, Any]:
-        columns = self.config.columns | {"repeat": self.repeat}
-        if game := self.game:
-            side = ("first", "second")[game.side]
-            columns |= {"opponent": game.opponent.label, "side": side, "opening": game.opening}
-        return columns
-
-    def row(self, experiment: str, outcome: Mapping[str, Any]) -> dict[str, Any]:
-        """The result columns that apply to this run."""
-        row = {"run_id": self.key, "experiment": experiment, "seed": self.seed}
-        row |= json.loads(self.instance.columns) | self.config_columns() | dict(outcome)
-        return {name: value for name, value in row.items() if name not in INTERNAL}
-
-
-@dataclass
-class Plan:
-    spec: Spec
-    registry: Registry
-    identifier: Identifier = field(default_factory=Identifier)
-    runs: list[PlannedRun] = field(default_factory=list)
-    left_out: list[str] = field(default_factory=list)
-    not_compiled: Counter[str] = field(default_factory=Counter)
-    """How many runs each reason keeps on the python engine."""
 
 
 def make_plan(

@@ -10,6 +10,7 @@ from searchyard.spec.nodes import Mistakes, Node, Null, Place, SpecError
 
 MAX_CHARACTERS = 2_000_000
 MAX_NESTING = 100
+MAX_WRITTEN = 250_000
 MAX_VALUES = 2_000_000
 TOO_DEEP = f"This is past the nesting limit of {MAX_NESTING}."
 
@@ -51,7 +52,8 @@ def parse(text: str, source: str, mistakes: Mistakes) -> Node:
 
 def too_large() -> str:
     return (
-        f"The spec is past the size limit of {MAX_CHARACTERS:,} characters. "
+        f"The spec is past the size limit of {MAX_CHARACTERS:,} characters "
+        f"or {MAX_WRITTEN:,} values. "
         "Move its instances to a CSV file, or use `sweep`."
     )
 
@@ -75,7 +77,7 @@ class _Builder:
         self.root: Node | None = None
         self.open: list[_Built] = []
         self.anchors: dict[str, _Built] = {}
-        self.values = 0
+        self.written = self.values = 0
 
     def place(self, mark: Any) -> Place:
         return Place(self.source, mark.line + 1, mark.column + 1)
@@ -90,6 +92,9 @@ class _Builder:
         if not isinstance(event, yaml.NodeEvent):
             return
         place = self.place(event.start_mark)
+        self.written += 1
+        if self.written > MAX_WRITTEN:
+            raise self.mistakes.stop(place, too_large())
         if isinstance(event, yaml.AliasEvent):
             self.alias(event.anchor, place)
             return

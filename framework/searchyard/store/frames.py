@@ -1,10 +1,11 @@
 """Stored results as a DataFrame. Whatever compares rows is worked out here, on loading."""
 
+import itertools
 import json
 import math
 import sqlite3
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
@@ -24,73 +25,106 @@ FROM results LEFT JOIN plan ON results.id = plan.result ORDER BY results.id
 """
 
 
-@dataclass
-class Rows:
-    """Columns that grow a row at a time, from any number of stores."""
+# Decoding many rows at once is faster, and all at once would take far more memory.
+CHUNK = 2048
 
-    history: bool = False
-    size: int = 0
-    cells: dict[str, list[Any]] = field(default_factory=dict)
-    directories: list[str | None] = field(default_factory=list)
-    batches: list[dict[str, Any]] = field(default_factory=list)
+
+class _Columns:
+    """Records kept by column. A name that a record lacks is None there."""
+
+    def __init__(self) -> None:
+        self.size = 0
+        self.cells: dict[str, list[Any]] = {}
+
+    def add(self, records: list[dict[str, Any]]) -> None:
+        for name in dict.fromkeys(itertools.chain.from_iterable(records)):
+            if name not in self.cells:
+                self.cells[name] = [None] * self.size
+        for name, cells in self.cells.items():
+            cells += [record.get(name) for record in records]
+        self.size += len(records)
+
+
+class _Shared(_Columns):
+    """What many rows have in common, such as an instance's columns, decoded and typed once."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.of_row: list[int] = []
+
+    def read(self, connection: sqlite3.Connection, table: str, numbers: list[int]) -> None:
+        texts = dict(connection.execute(f"SELECT id, facts FROM {table}"))
+        places = {number: place for place, number in enumerate(dict.fromkeys(numbers), self.size)}
+        self.of_row += [places[number] for number in numbers]
+        used = [texts[number] for number in places]
+        for first in range(0, len(used), CHUNK):
+            self.add(_decoded(used[first : first + CHUNK]))
+
+    def for_rows(self, name: str) -> list[Any]:
+        cells = self.cells.get(name) or [None] * self.size
+        return [cells[place] for place in self.of_row]
+
+
+def _decoded(texts: Iterable[str]) -> list[dict[str, Any]]:
+    records: list[dict[str, Any]] = json.loads(f"[{','.join(texts)}]")
+    return records
+
+
+class Rows:
+    """The rows of any number of stores."""
+
+    def __init__(self, history: bool = False) -> None:
+        self.history = history
+        self.outcomes, self.instances, self.configs = _Columns(), _Shared(), _Shared()
+        self.own: dict[str, list[Any]] = defaultdict(list)
+        self.batches: list[dict[str, Any]] = []
 
     @uncollected()
     def read(self, connection: sqlite3.Connection, directory: str | None) -> None:
-        def table(name: str) -> dict[int, str]:
-            return dict(connection.execute(f"SELECT id, facts FROM {name} ORDER BY id"))
-
-        batches = [json.loads(facts) for facts in table("batches").values()]
-        if not batches:
+        last = connection.execute("SELECT facts FROM batches ORDER BY id DESC").fetchone()
+        if last is None:
             return
-        instances = table("instances")
-        configs = {number: json.loads(facts) for number, facts in table("configs").items()}
-        name, instance_number, instance = batches[-1]["name"], None, {}
-        for key, seed, batch, at, config, facts, current in connection.execute(
-            _HISTORY if self.history else _CURRENT
-        ):
-            if at != instance_number:
-                instance_number, instance = at, json.loads(instances[at])
-            row = {"run_id": key, "experiment": name, "seed": seed, **instance, **configs[config]}
-            if self.history:
-                row |= {"batch": batch, "current": bool(current)}
-            self._append(row | json.loads(facts))
-        self.directories += [directory] * (self.size - len(self.directories))
-        planned, finished = connection.execute(
-            "SELECT count(*), count(result) FROM plan"
-        ).fetchone()
-        self.batches.append(
-            batches[-1] | {"directory": directory, "planned": planned, "finished": finished}
-        )
-
-    def _append(self, row: dict[str, Any]) -> None:
-        size = self.size
-        for name, value in row.items():
-            cells = self.cells.get(name)
-            if cells is None:
-                cells = self.cells[name] = []
-            if len(cells) < size:
-                cells += [None] * (size - len(cells))
-            cells.append(value)
-        self.size += 1
-
-    def column(self, name: str) -> list[Any]:
-        cells = self.cells.get(name, [])
-        return cells + [None] * (self.size - len(cells))
+        batch, before = json.loads(last[0]), self.outcomes.size
+        instances: list[int] = []
+        configs: list[int] = []
+        own = self.own
+        cursor = connection.execute(_HISTORY if self.history else _CURRENT)
+        while chunk := cursor.fetchmany(CHUNK):
+            *parts, facts, current = zip(*chunk, strict=True)
+            targets = own["run_id"], own["seed"], own["batch"], instances, configs
+            for cells, more in zip(targets, parts, strict=True):
+                cells += more
+            own["current"] += map(bool, current)
+            self.outcomes.add(_decoded(facts))
+        self.instances.read(connection, "instances", instances)
+        self.configs.read(connection, "configs", configs)
+        own["experiment"] += [batch["name"]] * (self.outcomes.size - before)
+        own["directory"] += [directory] * (self.outcomes.size - before)
+        planned, done = connection.execute("SELECT count(*), count(result) FROM plan").fetchone()
+        self.batches.append(batch | {"directory": directory, "planned": planned, "finished": done})
 
     @uncollected()
     def frame(self) -> pd.DataFrame:
-        if len(self.batches) > 1:
-            self.cells["directory"] = self.directories
-        current = self.column("current") if self.history else [True] * self.size
-        claims = [
-            claim if now else None
-            for claim, now in zip(self.column("claims"), current, strict=True)
-        ]
-        self.cells["disputed"] = _disputed(self.column("instance_key"), claims)
-        names = [name for name in columns.ordered(self.cells) if name not in columns.INTERNAL]
-        frame = pd.DataFrame({name: _typed(name, self.column(name)) for name in names}, copy=False)
+        cells = self.outcomes.cells | self.own
+        claims = cells.get("claims") or [None] * self.outcomes.size
+        claims = [c if now else None for c, now in zip(claims, self.own["current"], strict=True)]
+        cells["disputed"] = _disputed(self.instances.for_rows("instance_key"), claims)
+        hidden = {*columns.INTERNAL, *(() if self.history else ("batch", "current"))}
+        hidden |= set() if len(self.batches) > 1 else {"directory"}
+        names = columns.ordered([*self.instances.cells, *self.configs.cells, *cells])
+        typed = {name: self._column(name, cells.get(name)) for name in names if name not in hidden}
+        frame = pd.DataFrame(typed, copy=False)
         frame.attrs["batches"] = self.batches
         return frame
+
+    def _column(self, name: str, cells: list[Any] | None) -> pd.Series:
+        shared = next((part for part in (self.configs, self.instances) if name in part.cells), None)
+        if shared is None:
+            return _typed(name, cells or [None] * self.outcomes.size)
+        if cells is None:
+            return _typed(name, shared.cells[name]).take(shared.of_row).reset_index(drop=True)
+        pairs = zip(cells, shared.for_rows(name), strict=True)
+        return _typed(name, [common if own is None else own for own, common in pairs])
 
 
 def _disputed(instances: Sequence[str], claims: Sequence[dict[str, Any] | None]) -> list[bool]:
@@ -121,8 +155,10 @@ def _agree(first: Any, second: Any) -> bool:
 def _typed(name: str, cells: list[Any]) -> pd.Series:
     fixed = columns.COLUMNS.get(name)
     dtype = fixed if fixed and name != "expected" else _dtype_of(cells)
-    if dtype == "string":
+    if dtype == "string" and not set(map(type, cells)) <= {str, type(None)}:
         cells = [cell if cell is None or isinstance(cell, str) else _text(cell) for cell in cells]
+    if dtype != "object" and cells.count(None) == len(cells):
+        return pd.Series(pd.NA, index=range(len(cells)), dtype=dtype)
     try:
         return pd.Series(cells, dtype=dtype)
     except (TypeError, ValueError, OverflowError):

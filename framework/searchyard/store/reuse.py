@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from searchyard.engine.memory import uncollected
 from searchyard.engine.watch import Limits
-from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.plan.runs import Plan, PlannedRun
 from searchyard.spec.reader import Spec
 
 _USAGE = ("engine", "status", "limit", "seconds", "setup_seconds", "peak_memory", "expanded")
@@ -54,7 +54,8 @@ def find_reusable(connection: sqlite3.Connection, plan: Plan) -> Reuse:
         by_slot.setdefault(slot, []).append(Earlier._make((*identity, *usage)))
     reuse = Reuse([], Counter())
     for run in plan.runs:
-        earlier, key = by_slot.get(run.slot, []), run.key
+        earlier = by_slot.get(run.slot, [])
+        key = run.key if earlier else None
         doubts = [(e, _doubt(e, limits[e.batch], plan.spec)) for e in earlier if e.key == key]
         found = next((result.id for result, doubt in doubts if doubt is None), None)
         reuse.results.append(found)

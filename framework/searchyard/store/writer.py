@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from searchyard.errors import SearchyardError
-from searchyard.plan.planner import Plan, PlannedRun
+from searchyard.plan.runs import Plan, PlannedRun
 from searchyard.store import format
 from searchyard.store.reuse import Reuse
 
