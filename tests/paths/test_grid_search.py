@@ -155,3 +155,9 @@ def test_engines_agree_on_a_long_scenario(data):
     grid = Grid(**list(Grid.read(data / "movingai/random512-10-0.map.scen", {}))[-1].parameters)
     python, compiled = solve(grid, AStar), solve(grid, AStar, "compiled")
     assert (python["solution"], python["expanded"]) == (compiled["solution"], compiled["expanded"])
+
+
+def test_solvable_counts_a_diagonal_that_no_straight_moves_can_replace():
+    grid = Grid(map=["W.", ".W"], start=(0, 0), goal=(1, 1))
+    row = sy.solve(grid, "astar", "octile", engine="python")
+    assert (grid.solvable(), row["length"]) == (True, 1)
