@@ -1,5 +1,6 @@
 """`searchyard play`, through real pipes."""
 
+import contextlib
 import re
 import signal
 import subprocess
@@ -149,10 +150,17 @@ def test_the_end_of_input_ends_the_game_cleanly(typed):
 
 
 def test_an_interrupt_ends_it_quietly():
+    # A child would inherit a SIGINT that this process ignores.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     with Conversation("tic-tac-toe") as conversation:
         conversation.hear()
-        conversation.send_signal(signal.SIGINT)
-        assert (conversation.wait(), conversation.stderr.read().strip()) == (130, "")
+        # One that comes between the prompt and the read waits for the read, so send another.
+        for _ in range(10):
+            conversation.send_signal(signal.SIGINT)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                conversation.wait(5)
+                break
+        assert (conversation.poll(), conversation.stderr.read().strip()) == (130, "")
 
 
 def test_a_small_game_needs_no_compiler():
