@@ -1,7 +1,7 @@
 """Code that does not compile is reported at its author's line, with a likely fix."""
 
+import inspect
 import random
-from pathlib import Path
 
 import pytest
 
@@ -48,14 +48,14 @@ def reads_global_list(self, state, action):
 
 def mixes_returns(self, state, action):
     if state:
-        return (1, 2)
+        return (1, 2)  # here
     return 1  # here
 
 
 def mixes_variable(self, state, action):
     child = 1
     if state:
-        child = (1, 2)
+        child = (1, 2)  # here
     return child  # here
 
 
@@ -117,13 +117,13 @@ def problem_with(result):
     ("result", "culprit", "advice"), CASES, ids=lambda c: getattr(c, "__name__", "")
 )
 def test_the_message_names_the_line_and_the_fix(result, culprit, advice):
-    lines = Path(__file__).read_text().splitlines()
-    start = culprit.__code__.co_firstlineno
-    line = next(n for n in range(start, len(lines)) if "# here" in lines[n - 1])
+    # Where two lines conflict, numba may name either.
+    lines, start = inspect.getsourcelines(culprit)
+    places = tuple(f"{__file__}:{n}: " for n, line in enumerate(lines, start) if "# here" in line)
     with pytest.raises(sy.SearchyardError) as caught:
         sy.solve(problem_with(result), Probe(), engine="compiled")
     message = str(caught.value)
-    assert message.startswith(f"{__file__}:{line}: "), message
+    assert message.startswith(places), message
     assert advice in message
     assert len(message.splitlines()) <= 2
 
